@@ -4,6 +4,7 @@ set positional-arguments
 
 node_test := "node --test --test-concurrency=1 --test-reporter=spec"
 wasm := "--target wasm32-unknown-unknown"
+native := "--workspace --exclude agentui-shell --exclude agentui-frame"
 
 [private]
 default:
@@ -54,10 +55,8 @@ build:
 # rustfmt, clippy, Prettier, ESLint and TypeScript
 lint: build
     cargo fmt --all --check
-    cargo clippy --locked --all-targets -- -D warnings
+    cargo clippy --locked --all-targets {{ native }} --no-default-features --features agentui/computed -- -D warnings
     cargo clippy --locked --all-targets {{ wasm }} --package agentui-shell --package agentui-frame -- -D warnings
-    cargo fmt --manifest-path fuzz/Cargo.toml --check
-    cargo clippy --locked --manifest-path fuzz/Cargo.toml --no-default-features -- -D warnings
     npx prettier --log-level warn --check .
     npx eslint .
     npx tsc
@@ -70,7 +69,6 @@ lint-scripts:
 
 format:
     cargo fmt --all
-    cargo fmt --manifest-path fuzz/Cargo.toml
     npx prettier --log-level warn --write .
 
 # Measure a release build. Name some of tests/bench to run only those

@@ -10,7 +10,6 @@ pub mod conversation;
 pub mod limits;
 pub mod motion;
 pub mod number;
-pub mod order;
 pub mod plan;
 pub mod preview;
 pub mod question;

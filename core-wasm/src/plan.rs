@@ -1,7 +1,6 @@
 //! The one function that decides whether a preview frame opens, and what it holds.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -79,10 +78,11 @@ fn motion_panels(all: &[Hints]) -> Vec<Panel> {
         let times: Vec<&Hints> =
             all.iter().filter(|hints| hints.is_time() && hints.is_delay() == wants_delay).collect();
         let pairs = (0..easings.len()).flat_map(|e| (0..times.len()).map(move |t| (e, t)));
-        // Among equals, the first easing gets the first time. A heap adds less to the wasm than a sort.
-        let mut ranked: BinaryHeap<_> = pairs.map(|(e, t)| (kinship(easings[e], times[t]), Reverse((e, t)))).collect();
+        let mut ranked: Vec<_> = pairs.collect();
+        // Among equals, the first easing gets the first time.
+        ranked.sort_by_cached_key(|&(e, t)| Reverse(kinship(easings[e], times[t])));
         let (mut easing_taken, mut time_taken) = (vec![false; easings.len()], vec![false; times.len()]);
-        while let Some((_, Reverse((e, t)))) = ranked.pop() {
+        for (e, t) in ranked {
             if !easing_taken[e] && !time_taken[t] {
                 (easing_taken[e], time_taken[t]) = (true, true);
                 panels[e].controls.push(times[t].control.id.clone());

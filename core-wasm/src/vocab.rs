@@ -24,16 +24,6 @@ pub enum View {
     Shadow,
 }
 
-/// Copied out at compile time, because naming `TYPES` at run time would link every control's reader into the wasm.
-const TYPE_NAMES: [&str; control::TYPES.len()] = {
-    let (mut names, mut index) = ([""; control::TYPES.len()], 0);
-    while index < names.len() {
-        names[index] = control::TYPES[index].0;
-        index += 1;
-    }
-    names
-};
-
 impl View {
     pub const ALL: [Self; 10] = [
         Self::Motion,
@@ -83,7 +73,7 @@ impl View {
             Self::Ruler | Self::Type | Self::Box => vec!["slider", "number"],
             Self::Pad => vec!["vector"],
             Self::Card | Self::Shadow => vec!["color", "slider", "number"],
-            Self::State => TYPE_NAMES.to_vec(),
+            Self::State => control::TYPES.iter().map(|(name, _)| *name).collect(),
         }
     }
 

@@ -21,6 +21,8 @@ pub enum ToHub {
     Relist,
     /// Take a question off the inbox, closing it if it is open.
     Clear { id: String },
+    /// Asks for a `Pong`. A page cannot see the socket's own pings.
+    Ping,
 }
 
 /// There is no message for an ending: it is part of the state that `Snapshot` and `Changed` carry.
@@ -66,6 +68,7 @@ pub enum ToTab {
         ticket: Option<u32>,
         message: String,
     },
+    Pong,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -178,6 +181,7 @@ impl Quick {
         let markdown =
             |block: &Block| if let Block::Markdown(markdown) = block { Some(markdown.value.clone()) } else { None };
         let is_choice = spec.controls.is_empty()
+            && spec.content.iter().all(|block| block.stored().is_none())
             && definition.module.is_none()
             && spec.actions.iter().all(|action| action.image.is_none());
         if !is_choice || !(2..=MOST_ACTIONS).contains(&spec.actions.len()) {

@@ -1,15 +1,8 @@
 //! An MCP client's config, which `install` edits and `uninstall` puts back.
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../host/src/install"]
-mod install {
-    pub mod config;
-    pub mod entry;
-}
-
-use install::config::{Slot, Syntax};
-use install::entry::Shape;
+use agentui_install::config::{Slot, Syntax};
+use agentui_install::entry::Shape;
 use serde_json::Value;
 
 /// All that the config says, less the entry.

@@ -1,23 +1,12 @@
 //! `config.toml`.
 #![no_main]
 
-// The host has `Url` through reqwest.
-extern crate url as reqwest;
-
-#[path = "../../host/src/conversation/config/file.rs"]
-mod file;
-#[allow(dead_code)]
-#[path = "../../host/src/conversation/config/settings.rs"]
-mod settings;
-
-mod conversation {
-    pub struct Invalid(pub String);
-}
-
-use settings::Kind;
+use agentui_base::Invalid;
+use agentui_conversation::config::file;
+use agentui_conversation::config::settings::Kind;
 
 libfuzzer_sys::fuzz_target!(|text: &str| match file::parse(text, "file") {
-    Err(conversation::Invalid(message)) => {
+    Err(Invalid(message)) => {
         let line: usize = message.split(':').nth(1).unwrap().parse().unwrap();
         assert!((1..=text.split('\n').count()).contains(&line), "{message}");
     }

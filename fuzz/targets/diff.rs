@@ -1,4 +1,4 @@
 //! Unified diffs.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| agentui_fuzz::claims::text::a_diff_hides_no_change(text));
+libfuzzer_sys::fuzz_target!(|text: &str| agentui_testkit::claims::text::a_diff_hides_no_change(text));

@@ -2,7 +2,7 @@
 #![no_main]
 
 use agentui_core::content::Block;
-use agentui_fuzz::support::try_spec;
+use agentui_testkit::support::try_spec;
 use serde_json::{Value, json};
 
 const CODE: &str = "1\n2\r\n3\n4\n5\n6\n7\n8\n9\n10\n11\n12";

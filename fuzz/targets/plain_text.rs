@@ -1,10 +1,7 @@
 //! The filter that takes escape sequences out of a reply.
 #![no_main]
 
-#[path = "../../host/src/conversation/plain_text.rs"]
-mod plain_text;
-
-use plain_text::{EscapeFilter, clean, one_line};
+use agentui_base::plain_text::{EscapeFilter, clean, one_line};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let whole = clean(text);

@@ -1,8 +1,8 @@
 //! A sample's rows from CSV, TSV, JSON or JSON Lines.
 #![no_main]
 
-use agentui_fuzz::claims::spec::is_explained_or_sound;
-use agentui_fuzz::support::try_spec;
+use agentui_testkit::claims::spec::is_explained_or_sound;
+use agentui_testkit::support::try_spec;
 use serde_json::json;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

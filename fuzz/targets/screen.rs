@@ -1,11 +1,9 @@
 //! What a program draws on its terminal.
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../host/src/conversation/backend/command/screen.rs"]
-mod screen;
-
 use std::time::Duration;
+
+use agentui_conversation::backend::command::screen;
 
 fn play(bytes: &[u8], size: usize, gap_ms: u64) -> String {
     let (mut screen, mut text, mut now) = (screen::Screen::default(), String::new(), Duration::ZERO);

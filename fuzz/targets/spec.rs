@@ -1,8 +1,8 @@
 //! A spec, or a call of `ui_ask` or `ui_create` as in `examples/`.
 #![no_main]
 
-use agentui_fuzz::claims::spec::is_explained_or_sound;
-use agentui_fuzz::support::{try_ask, try_spec};
+use agentui_testkit::claims::spec::is_explained_or_sound;
+use agentui_testkit::support::{try_ask, try_spec};
 use libfuzzer_sys::Corpus;
 use serde_json::Value;
 

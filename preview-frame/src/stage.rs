@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use agentui_core::motion;
-use agentui_core::preview::exports::parse;
 use agentui_core::preview::{FromFrame, Source, ToFrame};
 use agentui_core::question::Definition;
 use agentui_core::values::Values;
@@ -52,7 +51,7 @@ pub fn start_frame(loader: Loader) {
     let origin = port::neighbour(-1);
     listen(&window(), "message", move |event: MessageEvent| {
         let text = port::shell().and_then(|shell| port::text_from(&event, &shell, &origin));
-        if let Some(message) = text.and_then(|text| parse(&text)) {
+        if let Some(message) = text.and_then(|text| serde_json::from_str(&text).ok()) {
             receive(message, &loader);
         }
     });

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use agentui_core::preview::exports::parse;
 use agentui_core::question::Timestamp;
 use leptos::prelude::*;
 use serde::Serialize;
@@ -68,7 +67,7 @@ pub fn percent(fraction: f64) -> String {
 }
 
 pub fn load<T: DeserializeOwned>(key: &str) -> Option<T> {
-    parse(&window().local_storage().ok()??.get_item(key).ok()??)
+    serde_json::from_str(&window().local_storage().ok()??.get_item(key).ok()??).ok()
 }
 
 /// Without storage the page still works; its drafts then last as long as the tab.

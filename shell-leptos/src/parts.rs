@@ -168,10 +168,7 @@ pub fn picture(address: &str, of: &str) -> AnyView {
     .into_any()
 }
 
-/// A part that is drawn again when what it reads changes. Boxing it spares the wasm a copy of that logic for each use.
+/// A part that is drawn again when what it reads changes.
 pub fn live<V: IntoAny>(draw: impl Fn() -> V + Send + 'static) -> AnyView {
-    fn boxed(draw: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
-        draw.into_any()
-    }
-    boxed(Box::new(move || draw().into_any()))
+    (move || draw().into_any()).into_any()
 }

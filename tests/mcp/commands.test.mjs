@@ -39,9 +39,9 @@ test("completions cover the subcommands, and --help names every variable that th
   for (const shell of ["bash", "zsh", "fish", "powershell"])
     assert.match((await box.run(["completions", shell])).stdout, /prune/);
   const help = (await box.run(["--help"])).stdout;
-  const source = readdirSync(join(root, "host/src"), { recursive: true }).filter((name) => name.endsWith(".rs"));
+  const source = readdirSync(join(root, "host"), { recursive: true }).filter((name) => name.endsWith(".rs"));
   const read = source.flatMap(
-    (name) => readFileSync(join(root, "host/src", name), "utf8").match(/(?<=")AGENT_UI_\w+(?=")/g) ?? [],
+    (name) => readFileSync(join(root, "host", name), "utf8").match(/(?<=")AGENT_UI_\w+(?=")/g) ?? [],
   );
   assert.ok(read.length > 10);
   assert.deepEqual(

@@ -19,6 +19,10 @@ pub struct Markdown {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub read: Option<Provenance>,
+    /// The name of the file in which the hub keeps a long `value`, which is then empty here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub stored: Option<String>,
     /// Fill {{id}}, {{id:pascal}}, {{id:camel}} and {{id:kebab}} from the controls, live.
     #[serde(default)]
     pub bind: bool,
@@ -30,7 +34,7 @@ pub struct Markdown {
 
 impl Markdown {
     pub(crate) fn unbound(value: String) -> Self {
-        Self { value, path: None, read: None, bind: false, html: None }
+        Self { value, path: None, read: None, bind: false, stored: None, html: None }
     }
 
     pub(super) fn read(fields: &mut Fields, scope: &mut Scope) -> Option<Self> {

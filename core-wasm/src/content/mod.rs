@@ -40,6 +40,26 @@ pub const KINDS: &[(&str, BlockReader)] = &[
 ];
 
 impl Block {
+    /// The block's text and its `stored`, for the kinds that can be long enough for the hub to keep apart.
+    pub fn text_mut(&mut self) -> Option<(&mut String, &mut Option<String>)> {
+        match self {
+            Self::Markdown(block) => Some((&mut block.value, &mut block.stored)),
+            Self::Code(block) => Some((&mut block.value, &mut block.stored)),
+            Self::Diff(block) => Some((&mut block.value, &mut block.stored)),
+            Self::Image(_) | Self::Sample(_) | Self::Computed(_) => None,
+        }
+    }
+
+    /// The name under which the hub keeps this block's text, if it is kept apart.
+    pub fn stored(&self) -> Option<&str> {
+        match self {
+            Self::Markdown(block) => block.stored.as_deref(),
+            Self::Code(block) => block.stored.as_deref(),
+            Self::Diff(block) => block.stored.as_deref(),
+            Self::Image(_) | Self::Sample(_) | Self::Computed(_) => None,
+        }
+    }
+
     /// Reads markdown, a block, or a list of either.
     pub(crate) fn read_all(node: Node, scope: &mut Scope) -> Option<Vec<Self>> {
         // Markdown can be valid JSON too, so a string is opened only when it holds blocks.

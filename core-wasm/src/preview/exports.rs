@@ -1,7 +1,6 @@
 //! The core as JavaScript sees it. `agentui` and `agentui/motion` are thin wrappers of these.
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
@@ -19,21 +18,9 @@ pub fn from_js(value: JsValue) -> Result<Value, JsError> {
     serde_wasm_bindgen::from_value(value).map_err(|error| JsError::new(&error.to_string()))
 }
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = JSON, js_name = parse, catch)]
-    fn parse_json(text: &str) -> Result<JsValue, JsValue>;
-}
-
-/// Reads one of our own messages with the browser's parser, which needs far less code for each type than serde_json's.
-/// It has no limit on depth, so it is not for what a module sends.
-pub fn parse<T: DeserializeOwned>(text: &str) -> Option<T> {
-    serde_wasm_bindgen::from_value(parse_json(text).ok()?).ok()
-}
-
 /// A spec with its gaps filled, as `setup` is given it.
 pub fn read_spec(json: &str) -> Result<Spec, JsError> {
-    parse(json).ok_or_else(|| JsError::new("expected the spec that setup is given"))
+    serde_json::from_str(json).map_err(|_| JsError::new("expected the spec that setup is given"))
 }
 
 #[wasm_bindgen(js_name = planPreview)]

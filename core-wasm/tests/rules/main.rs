@@ -1,6 +1,5 @@
 //! The core's rules, tested through its public API. One binary, to save link time.
 
-mod claims;
 mod computed;
 mod content;
 mod diagnostics;
@@ -10,4 +9,5 @@ mod gaps;
 mod properties;
 mod question;
 mod schema;
-mod support;
+
+use agentui_testkit::{claims, support};

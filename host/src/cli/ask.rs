@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use agentui_base::data_dir::DataDir;
+use agentui_base::{Channel, id, text_file};
+use agentui_client::{CallError, Client};
 use agentui_core::limits::{CALL_TEXT_BYTES, megabytes};
+use agentui_core::question::Ending;
 use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
 
-use super::script::Script;
-use crate::Channel;
-use crate::agent::Failure;
-use crate::conversation::text_file;
+use super::output::{self, remark, say};
+use super::written::Written;
 
 const BAD_INPUT: u8 = 2;
 const DISMISSED: u8 = 3;
@@ -62,48 +64,46 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 }
 
 pub async fn ask(channel: Channel, args: AskArgs) -> anyhow::Result<ExitCode> {
-    let script = Script::new(channel, "Terminal")?;
-    let (tool, arguments) = match call_for(&args) {
-        Ok(call) => call,
+    let (client, caller) = (Client::new(DataDir::locate(channel)?), super::caller("Terminal")?);
+    let written = match written_in(&args) {
+        Ok(written) => written,
         Err(error) => return Ok(refuse(channel, &format!("{error:#}"))),
     };
-    let asked = match script.call(tool, arguments).await {
-        Err(Failure::Invalid(problems)) => return Ok(refuse(channel, &problems.to_string())),
-        asked => asked?,
+    let id = id::for_question();
+    let asked = async {
+        let standing = match written.ask(&id, &client, &caller, true).await {
+            Err(CallError::Invalid(problems)) => return Ok(refuse(channel, &problems.to_string())),
+            asked => asked?,
+        };
+        remark!("{}", standing.url);
+        collect(channel, &client, &id, &args.patience).await
     };
-    let id = asked["sessionId"].as_str().unwrap_or_default();
     tokio::select! {
         biased;
-        _ = tokio::signal::ctrl_c() => {
-            script.call("ui_close", json!({ "sessionId": id })).await?;
-            Ok(INTERRUPTED.into())
-        }
-        code = async {
-            eprintln!("{}", asked["url"].as_str().unwrap_or_default());
-            collect(channel, &script, id, &args.patience).await
-        } => code,
+        _ = tokio::signal::ctrl_c() => {}
+        code = asked => return code,
     }
+    // Ctrl-C may have come before the question was made.
+    if client.peek(&id).await.is_some() {
+        client.close(&id, false).await?;
+    }
+    Ok(INTERRUPTED.into())
 }
 
 pub async fn wait(channel: Channel, args: WaitArgs) -> anyhow::Result<ExitCode> {
-    collect(channel, &Script::new(channel, "Terminal")?, &args.id, &args.patience).await
+    collect(channel, &Client::new(DataDir::locate(channel)?), &args.id, &args.patience).await
 }
 
 fn refuse(channel: Channel, why: &str) -> ExitCode {
-    eprintln!("{}: {why}", channel.command_name());
+    remark!("{}: {why}", channel.command_name());
     BAD_INPUT.into()
 }
 
-fn call_for(args: &AskArgs) -> anyhow::Result<(&'static str, Value)> {
+fn written_in(args: &AskArgs) -> anyhow::Result<Written> {
     if let Some(path) = &args.spec {
         let spec: Value = serde_json::from_str(&text_file::decode(read(path)?, &path.to_string_lossy())?)
             .with_context(|| format!("{} is not JSON", path.display()))?;
-        // A whole tool call, as in examples/, is taken too.
-        return Ok(match spec["tool"].as_str() {
-            Some("ui_ask") => ("ui_ask", spec["arguments"].clone()),
-            Some("ui_create") => ("ui_create", spec["arguments"].clone()),
-            _ => ("ui_create", json!({ "spec": spec })),
-        });
+        return Ok(Written::of(spec));
     }
     let content = match &args.diff {
         Some(path) if path.is_file() => json!({ "kind": "diff", "path": path.to_string_lossy() }),
@@ -113,8 +113,7 @@ fn call_for(args: &AskArgs) -> anyhow::Result<(&'static str, Value)> {
         }
         None => Value::Null,
     };
-    Ok((
-        "ui_ask",
+    Ok(Written::Ask(
         json!({ "question": args.question, "options": args.options, "details": args.details, "content": content }),
     ))
 }
@@ -137,33 +136,33 @@ fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-async fn collect(channel: Channel, script: &Script, id: &str, patience: &Patience) -> anyhow::Result<ExitCode> {
+async fn collect(channel: Channel, client: &Client, id: &str, patience: &Patience) -> anyhow::Result<ExitCode> {
     const LONGEST_CALL: Duration = Duration::from_secs(3_600);
     let started = Instant::now();
     loop {
         let left = patience.timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
         let timeout_ms = left.unwrap_or(LONGEST_CALL).min(LONGEST_CALL).as_millis() as u64;
-        let result = match script
-            .call("ui_wait", json!({ "sessionId": id, "wakeOn": ["finalize"], "timeoutMs": timeout_ms }))
-            .await
-        {
-            Err(Failure::Invalid(_)) => return Ok(refuse(channel, &format!("no question has the id {id:?}"))),
-            result => result?,
+        let standing = match client.wait_for_ending(id, timeout_ms).await {
+            Err(CallError::UnknownQuestion) => return Ok(refuse(channel, &format!("no question has the id {id:?}"))),
+            Err(CallError::HubStopped) => {
+                bail!("the hub was stopped; collect the answer later with `{} wait {id}`", channel.command_name())
+            }
+            progress => progress?.standing,
         };
-        let (printed, code) = match result["status"].as_str() {
-            Some("finalized") => (result["output"].clone(), 0),
-            Some("closed") => (
-                json!({ "sessionId": id, "status": "closed", "reason": result["closedReason"], "note": result["note"] }),
-                DISMISSED,
-            ),
-            Some(_) if timeout_ms == 0 => (
-                json!({ "sessionId": id, "status": "timeout", "url": result["url"], "seen": result["seen"] }),
-                TIMED_OUT,
-            ),
-            Some(_) => continue,
-            None => bail!("the hub was stopped; collect the answer later with `{} wait {id}`", channel.command_name()),
+        let (printed, code) = match &standing.ending {
+            Some(Ending::Finalized { .. }) => (json!(standing.output), 0),
+            Some(Ending::Closed { reason, note }) => {
+                (json!({ "sessionId": id, "status": "closed", "reason": reason, "note": note }), DISMISSED)
+            }
+            None if timeout_ms == 0 => {
+                (json!({ "sessionId": id, "status": "timeout", "url": standing.url, "seen": standing.seen }), TIMED_OUT)
+            }
+            None => continue,
         };
-        println!("{printed}");
+        say!("{printed}");
+        if output::error().is_none() {
+            client.confirm(standing.ending_delivery()).await;
+        }
         return Ok(code.into());
     }
 }

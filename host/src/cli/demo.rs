@@ -2,10 +2,14 @@
 
 use std::process::ExitCode;
 
-use serde_json::{Value, json};
+use agentui_base::data_dir::DataDir;
+use agentui_base::{Channel, id};
+use agentui_client::{Client, Waited};
+use agentui_core::question::Wake;
+use agentui_protocol::Wait;
 
-use super::script::Script;
-use crate::Channel;
+use super::output::{remark, say};
+use super::written::Written;
 
 const EXAMPLES: [&str; 5] = [
     include_str!("../../../examples/choice.json"),
@@ -23,41 +27,42 @@ pub struct DemoArgs {
 }
 
 pub async fn run(channel: Channel, args: DemoArgs) -> anyhow::Result<ExitCode> {
-    let demo = Script::new(channel, "Demo")?;
+    let (client, caller) = (Client::new(DataDir::locate(channel)?), super::caller("Demo")?);
     let mut open = Vec::new();
     for example in EXAMPLES {
-        let mut example: Value = serde_json::from_str(example)?;
-        example["arguments"]["open"] = false.into();
-        let arguments = example["arguments"].take();
-        open.push(demo.call(example["tool"].as_str().unwrap_or_default(), arguments).await?["sessionId"].take());
+        let written = Written::of(serde_json::from_str(example)?);
+        open.push(written.ask(&id::for_question(), &client, &caller, false).await?.id);
     }
-    eprintln!("{} questions are waiting for you at", open.len());
+    remark!("{} questions are waiting for you at", open.len());
     super::hub::open(channel, false).await?;
     if args.no_wait {
         return Ok(ExitCode::SUCCESS);
     }
 
-    eprintln!("Each answer is printed here as an agent would get it. Ctrl-C withdraws the rest.");
+    remark!("Each answer is printed here as an agent would get it. Ctrl-C withdraws the rest.");
     tokio::select! {
-        printed = print_answers(&demo, &mut open) => printed?,
+        printed = print_answers(&client, &mut open) => printed?,
         _ = tokio::signal::ctrl_c() => {}
     }
     for id in open {
-        demo.call("ui_close", json!({ "sessionId": id })).await?;
+        client.confirm(client.close(&id, false).await?.ending_delivery()).await;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-async fn print_answers(demo: &Script, open: &mut Vec<Value>) -> anyhow::Result<()> {
+async fn print_answers(client: &Client, open: &mut Vec<String>) -> anyhow::Result<()> {
     while !open.is_empty() {
-        let result = demo.call("ui_wait", json!({ "wakeOn": ["finalize"] })).await?;
-        match result["status"].as_str() {
-            Some("active") => {}
-            Some(_) => {
-                println!("{result:#}");
-                open.retain(|id| *id != result["sessionId"]);
+        let wait = Wait { id: None, since: None, wakes: Some(vec![Wake::Finalize]), timeout_ms: 240_000 };
+        match client.wait(wait).await? {
+            Waited::One(progress) if progress.standing.ending.is_some() => {
+                say!("{:#}", agentui_tools::wait::about_one(&progress).json);
+                client.confirm(progress.standing.ending_delivery()).await;
+                open.retain(|id| *id != progress.standing.id);
             }
-            None => anyhow::bail!("the hub was stopped; the questions are kept"),
+            // They have been pruned.
+            Waited::Several(left) if left.is_empty() => open.clear(),
+            Waited::One(_) | Waited::Several(_) => {}
+            Waited::HubStopped => anyhow::bail!("the hub was stopped; the questions are kept"),
         }
     }
     Ok(())

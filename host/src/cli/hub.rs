@@ -3,16 +3,16 @@
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
+use agentui_base::data_dir::DataDir;
+use agentui_base::token::Token;
+use agentui_base::{Channel, clock};
+use agentui_client::{Client, banner, browser};
+use agentui_conversation::config::Config;
 use agentui_core::text::counted;
+use agentui_protocol::{Handover, HubStatus, Prune, Pruned};
 use serde_json::json;
 
-use crate::agent::{Failure, browser};
-use crate::data_dir::DataDir;
-use crate::hub::conversations::Handover;
-use crate::hub::link::Link;
-use crate::hub::protocol::{HubStatus, Prune, Reply, Request};
-use crate::token::Token;
-use crate::{Channel, banner, clock};
+use super::output::{remark, say};
 
 #[derive(Debug, clap::Args)]
 pub struct StatusArgs {
@@ -41,87 +41,79 @@ pub struct PruneArgs {
 }
 
 pub async fn status(channel: Channel, args: StatusArgs) -> anyhow::Result<ExitCode> {
-    let link = Link::new(DataDir::locate(channel)?);
-    let data = link.data().path().to_string_lossy();
-    match (link.request_if_running(Request::Status).await, args.json) {
-        (Some(Reply::Status(hub)), true) => {
+    let client = Client::new(DataDir::locate(channel)?);
+    let data = client.data().path().to_string_lossy();
+    match (client.hub_status().await, args.json) {
+        (Some(hub), true) => {
             let mut fields = json!(hub);
             (fields["running"], fields["dataDir"]) = (true.into(), data.into());
             if let Some(best) = hub.lan_urls.first() {
-                fields["lanLink"] = Token::load(link.data())?.link(&format!("{best}/")).into();
+                fields["lanLink"] = Token::load(client.data())?.link(&format!("{best}/")).into();
             }
-            println!("{fields}");
+            say!("{fields}");
         }
-        (Some(Reply::Status(hub)), false) => describe(&hub, link.data())?,
-        (_, true) => println!("{}", json!({ "running": false, "dataDir": data })),
-        (_, false) => {
-            println!("No hub is running. The first question starts it, and so does `{} open`.", channel.command_name())
+        (Some(hub), false) => describe(&hub, client.data())?,
+        (None, true) => say!("{}", json!({ "running": false, "dataDir": data })),
+        (None, false) => {
+            say!("No hub is running. The first question starts it, and so does `{} open`.", channel.command_name())
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn describe(hub: &HubStatus, data: &DataDir) -> anyhow::Result<()> {
-    println!("The hub is running at {} (version {}, pid {}).", hub.url, hub.version, hub.pid);
+    say!("The hub is running at {} (version {}, pid {}).", hub.url, hub.version, hub.pid);
     let (agents, tabs) = (counted(hub.agents, "agent"), counted(hub.tabs, "tab"));
-    println!("{} waiting, {agents}, {tabs}. Data is in {}.", counted(hub.waiting, "question"), data.path().display());
+    say!("{} waiting, {agents}, {tabs}. Data is in {}.", counted(hub.waiting, "question"), data.path().display());
     if hub.requires_token {
-        println!("The token is required on this machine too: {}", Token::load(data)?.link(&format!("{}/", hub.url)));
+        say!("The token is required on this machine too: {}", Token::load(data)?.link(&format!("{}/", hub.url)));
     }
     if !hub.lan_urls.is_empty() {
-        println!("\n{}", banner::text(hub, Some(&Token::load(data)?), std::io::stdout().is_terminal()));
+        say!("\n{}", banner::text(hub, Some(&Token::load(data)?), std::io::stdout().is_terminal()));
     }
     Ok(())
 }
 
 /// `shows_token` puts the token in the printed link even when the inbox would open without it.
 pub async fn open(channel: Channel, shows_token: bool) -> anyhow::Result<ExitCode> {
-    let link = Link::new(DataDir::locate(channel)?);
-    let hub = match link.request(Request::Status).await? {
-        Reply::Status(hub) => hub,
-        other => return Err(Failure::from(other).into()),
-    };
-    link.request(Request::Handover(Handover::of_this_process(link.data()))).await?;
+    let client = Client::new(DataDir::locate(channel)?);
+    let hub = client.start_hub().await?;
+    // The page says what is wrong with a configuration, and the inbox must open all the same.
+    let config = Config::of_file(client.data()).ok();
+    client.hand_over(Handover::of_this_process(config.iter().flat_map(Config::key_variables))).await?;
     let inbox = format!("{}/", hub.url);
-    println!("{}", if shows_token || hub.requires_token { Token::load(link.data())?.link(&inbox) } else { hub.url });
-    if !(browser::is_allowed() && browser::open(&browser::with_invitation(&link, &inbox).await).await) {
-        eprintln!("No browser was opened. From another machine, first run: {}", browser::forwarding_command(hub.port));
+    say!("{}", if shows_token || hub.requires_token { Token::load(client.data())?.link(&inbox) } else { hub.url });
+    if !(browser::is_allowed() && browser::open(&client.with_invitation(&inbox).await).await) {
+        remark!("No browser was opened. From another machine, first run: {}", browser::forwarding_command(hub.port));
     }
     Ok(ExitCode::SUCCESS)
 }
 
 pub async fn stop(channel: Channel) -> anyhow::Result<ExitCode> {
-    let was_running = Link::new(DataDir::locate(channel)?).stop().await?;
-    println!("{}", if was_running { "The hub has stopped. Its questions are kept." } else { "No hub is running." });
+    let was_running = Client::new(DataDir::locate(channel)?).stop_hub().await?;
+    say!("{}", if was_running { "The hub has stopped. Its questions are kept." } else { "No hub is running." });
     Ok(ExitCode::SUCCESS)
 }
 
 pub async fn token(channel: Channel, command: TokenCommand) -> anyhow::Result<ExitCode> {
     let TokenCommand::Rotate = command;
-    let link = Link::new(DataDir::locate(channel)?);
-    Token::replace(link.data())?;
-    if let Some(reply @ Reply::Refused(_)) = link.request_if_running(Request::ReloadToken).await {
-        return Err(Failure::from(reply).into());
-    }
+    let client = Client::new(DataDir::locate(channel)?);
+    Token::replace(client.data())?;
+    client.reload_token().await?;
     let name = channel.command_name();
-    println!(
-        "The token is replaced, and the old links no longer work. `{name} open` and `{name} status` give new ones."
-    );
+    say!("The token is replaced, and the old links no longer work. `{name} open` and `{name} status` give new ones.");
     Ok(ExitCode::SUCCESS)
 }
 
 pub async fn prune(channel: Channel, args: PruneArgs) -> anyhow::Result<ExitCode> {
     const DAY_MS: i64 = 24 * 60 * 60 * 1000;
     let ended_by = clock::now() - i64::from(args.older_than) * DAY_MS;
-    let request = Request::Prune(Prune { ended_by, takes_unread: args.unread, is_dry_run: args.dry_run });
-    let (deleted, kept_unread) = match Link::new(DataDir::locate(channel)?).request(request).await? {
-        Reply::Pruned { deleted, kept_unread } => (deleted, kept_unread),
-        other => return Err(Failure::from(other).into()),
-    };
+    let prune = Prune { ended_by, takes_unread: args.unread, is_dry_run: args.dry_run };
+    let Pruned { deleted, kept_unread } = Client::new(DataDir::locate(channel)?).prune(prune).await?;
     let verb = if args.dry_run { "Would delete" } else { "Deleted" };
-    println!("{verb} {} with their files.", counted(deleted, "finished question"));
+    say!("{verb} {} with their files.", counted(deleted, "finished question"));
     if kept_unread > 0 {
-        println!("Kept {} that no agent has read; --unread deletes those too.", counted(kept_unread, "answer"));
+        say!("Kept {} that no agent has read; --unread deletes those too.", counted(kept_unread, "answer"));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -2,11 +2,14 @@
 
 use std::process::ExitCode;
 
+use agentui_base::Channel;
+use agentui_core::text::counted;
+use agentui_install as install;
+use agentui_install::{ClientId, Installer, Mode, Outcome, Step};
 use anyhow::bail;
 use clap::ValueEnum;
 
-use crate::Channel;
-use crate::install::{self, ClientId, Installer, Mode, Outcome, Step};
+use super::output::{remark, say};
 
 #[derive(Debug, clap::Args)]
 pub struct InstallArgs {
@@ -37,7 +40,7 @@ pub fn install(channel: Channel, args: InstallArgs) -> anyhow::Result<ExitCode> 
             server.binary
         );
     }
-    println!("Server: {} mcp", server.binary);
+    say!("Server: {} mcp", server.binary);
     let next = format!("Restart these clients to load it. `{}` checks the result.", server.command_line("doctor"));
     report(&steps, args.mode(), &next)
 }
@@ -51,17 +54,17 @@ pub fn doctor(channel: Channel) -> anyhow::Result<ExitCode> {
     let mut faults = 0;
     install::doctor::examine(channel, |finding| {
         let verdict = if finding.fix.is_some() { "FAULT" } else { "ok" };
-        println!("{verdict:<6} {:<15} {}", finding.subject, finding.detail);
+        say!("{verdict:<6} {:<15} {}", finding.subject, finding.detail);
         if let Some(fix) = finding.fix {
-            println!("{:<22} fix: {fix}", "");
+            say!("{:<22} fix: {fix}", "");
             faults += 1;
         }
     })?;
     if faults == 0 {
-        println!("No faults found.");
+        say!("No faults found.");
         return Ok(ExitCode::SUCCESS);
     }
-    println!("{} found.", count(faults, "fault"));
+    say!("{} found.", counted(faults, "fault"));
     Ok(ExitCode::FAILURE)
 }
 
@@ -72,13 +75,13 @@ fn report(steps: &[Step], mode: Mode, after_changes: &str) -> anyhow::Result<Exi
         .any(|step| matches!(step.outcome, Ok(Outcome::Added | Outcome::Updated { .. } | Outcome::Removed)));
     let failures = steps.iter().filter(|step| step.outcome.is_err()).count();
     match (mode, changed) {
-        (Mode::DryRun, true) => println!("This was a dry run: nothing was written."),
-        (Mode::Write, true) => println!("{after_changes}"),
-        (_, false) if failures == 0 => println!("Nothing to change."),
+        (Mode::DryRun, true) => say!("This was a dry run: nothing was written."),
+        (Mode::Write, true) => say!("{after_changes}"),
+        (_, false) if failures == 0 => say!("Nothing to change."),
         (_, false) => {}
     }
     if failures > 0 {
-        bail!("{} left untouched; correct what is named above and run this again", count(failures, "file"));
+        bail!("{} left untouched; correct what is named above and run this again", counted(failures, "file"));
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -95,20 +98,16 @@ fn print_step(Step { subject, path, outcome, obstacle, by_hand }: &Step, mode: M
         Ok(Outcome::Removed) => (tense("removed", "would remove"), None),
         Ok(Outcome::Kept { reason }) => ("kept", Some(reason.clone())),
         Err(error) => {
-            eprintln!("{:<13} {subject:<15} {path}: {error:#}", "FAILED");
+            remark!("{:<13} {subject:<15} {path}: {error:#}", "FAILED");
             if let Some(config) = by_hand {
-                eprintln!("  To register by hand, merge this into it:");
-                config.lines().for_each(|line| eprintln!("    {line}"));
+                remark!("  To register by hand, merge this into it:");
+                config.lines().for_each(|line| remark!("    {line}"));
             }
             return;
         }
     };
-    println!("{verb:<13} {subject:<15} {path}{}", remark.map(|remark| format!(" ({remark})")).unwrap_or_default());
+    say!("{verb:<13} {subject:<15} {path}{}", remark.map(|remark| format!(" ({remark})")).unwrap_or_default());
     if let Some(obstacle) = obstacle {
-        eprintln!("{:<13} {subject:<15} {}; {}", "warning", obstacle.problem, obstacle.fix);
+        remark!("{:<13} {subject:<15} {}; {}", "warning", obstacle.problem, obstacle.fix);
     }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -1,19 +1,22 @@
 //! The command line. This is the only part of the host that prints.
-#![allow(clippy::print_stdout, clippy::print_stderr, reason = "printing is this module's job")]
 
 mod ask;
 mod demo;
 mod hub;
 mod install;
-pub mod prompt;
-mod script;
+mod output;
+mod prompt;
+mod written;
 
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
+use agentui_base::Channel;
+use agentui_base::runtime::block_on;
+use agentui_client::Caller;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::Channel;
-use crate::worker::block_on;
+use output::{remark, say};
 
 /// Lets coding agents ask their human with sliders, forms, diffs and live previews
 #[derive(Debug, Parser)]
@@ -61,26 +64,31 @@ enum Command {
 }
 
 pub fn run(channel: Channel) -> ExitCode {
-    // Every agent's launch waits on this, and building the parser is a good part of it.
-    if std::env::args_os().skip(1).eq(["mcp"]) {
-        return finish(channel, crate::mcp::serve(channel).map(|()| ExitCode::SUCCESS));
-    }
     let matches = Cli::command().name(channel.command_name()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     finish(channel, dispatch(channel, cli))
 }
 
 fn finish(channel: Channel, outcome: anyhow::Result<ExitCode>) -> ExitCode {
-    outcome.unwrap_or_else(|error| {
-        eprintln!("{}: {error:#}", channel.command_name());
-        ExitCode::FAILURE
-    })
+    let message = match (outcome, output::error()) {
+        (Ok(code), None) => return code,
+        (Ok(_), Some(error)) if error.kind() == ErrorKind::BrokenPipe => return output::EXIT_PIPE_CLOSED.into(),
+        (Ok(_), Some(error)) => format!("cannot write the output: {error}"),
+        (Err(error), _) => format!("{error:#}"),
+    };
+    remark!("{}: {message}", channel.command_name());
+    ExitCode::FAILURE
+}
+
+/// A command as the one who asks. `name` is what the page calls it.
+fn caller(name: &str) -> anyhow::Result<Caller> {
+    Ok(Caller { name: name.to_owned(), project: std::env::current_dir()?, can_read_files: true })
 }
 
 fn dispatch(channel: Channel, cli: Cli) -> anyhow::Result<ExitCode> {
     let Some(command) = cli.command else { return prompt::run(channel, cli.prompt) };
     match command {
-        Command::Mcp => crate::mcp::serve(channel).map(|()| ExitCode::SUCCESS),
+        Command::Mcp => agentui_mcp::serve(channel, agentui_page::PAGE.has_three).map(|()| ExitCode::SUCCESS),
         Command::Ask(args) => block_on(ask::ask(channel, args)),
         Command::Wait(args) => block_on(ask::wait(channel, args)),
         Command::Demo(args) => block_on(demo::run(channel, args)),
@@ -90,7 +98,7 @@ fn dispatch(channel: Channel, cli: Cli) -> anyhow::Result<ExitCode> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), channel.command_name(), &mut script);
-            std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+            say!("{}", String::from_utf8(script)?.trim_end());
             Ok(ExitCode::SUCCESS)
         }
         Command::Status(args) => block_on(hub::status(channel, args)),

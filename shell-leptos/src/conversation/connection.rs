@@ -2,7 +2,6 @@
 
 use agentui_core::conversation::{Command, Entry, News, Screen};
 use agentui_core::limits::SOCKET_FRAME_BYTES;
-use agentui_core::preview::exports::parse;
 use leptos::prelude::*;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
@@ -97,7 +96,12 @@ impl Connection {
         let handler = Handler::new(move |event: MessageEvent| match event.type_().as_str() {
             "open" => self.greet(),
             "close" => self.retry(),
-            _ => event.data().as_string().and_then(|text| parse(&text)).into_iter().for_each(|news| self.take(news)),
+            _ => event
+                .data()
+                .as_string()
+                .and_then(|text| serde_json::from_str(&text).ok())
+                .into_iter()
+                .for_each(|news| self.take(news)),
         });
         listen(&socket, Some(handler.as_ref().unchecked_ref()));
         self.socket.set_value(Some((socket, handler)));

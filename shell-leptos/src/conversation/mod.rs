@@ -115,11 +115,6 @@ fn pending_question(connection: Connection) -> AnyView {
 }
 
 fn button(class: &'static str, label: &'static str, press: impl Fn() + 'static) -> AnyView {
-    boxed_button(class, label, Box::new(press))
-}
-
-/// Not generic, so that the bundle holds one copy.
-fn boxed_button(class: &'static str, label: &'static str, press: Box<dyn Fn()>) -> AnyView {
     // The second half of a double click may land on a button that has only just appeared.
     let on_click = move |click: leptos::ev::MouseEvent| (click.detail() < 2).then(&press).unwrap_or_default();
     view! { <button class=class on:click=on_click>{label}</button> }.into_any()

@@ -86,8 +86,9 @@ impl Hub {
     /// The open questions that are not stale, oldest first.
     pub fn waiting(self) -> Vec<Row> {
         let is_waiting = |row: &&Row| row.card.ending.is_none() && !self.is_stale(row);
-        let waiting: Vec<Row> = self.rows.with(|rows| rows.iter().filter(is_waiting).cloned().collect());
-        agentui_core::order::sorted(waiting, |row| row.card.created_at as f64)
+        let mut waiting: Vec<Row> = self.rows.with(|rows| rows.iter().filter(is_waiting).cloned().collect());
+        waiting.sort_by_key(|row| row.card.created_at);
+        waiting
     }
 
     /// Follows a question for as long as the calling view is on the page.
@@ -162,6 +163,7 @@ impl Hub {
             }
             ToTab::Snapshot { question, .. } => Some(question.id.clone()),
             ToTab::Missing { id } | ToTab::Changed { id, .. } | ToTab::Interim { id, .. } => Some(id.clone()),
+            ToTab::Pong => None,
             ToTab::Done { ticket } => return self.settle(*ticket, Ok(())),
             ToTab::Refused { ticket: Some(ticket), message } => return self.settle(*ticket, Err(message.clone())),
             ToTab::Refused { ticket: None, message } => return self.trouble.set(Some(message.clone())),

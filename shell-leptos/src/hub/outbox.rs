@@ -1,6 +1,5 @@
 //! Inputs that the hub has not acknowledged. They outlive the tab, and sending one twice does no harm.
 
-use agentui_core::preview::exports::parse;
 use agentui_core::question::{Changes, Input};
 use agentui_core::wire::ToHub;
 use leptos::prelude::*;
@@ -35,7 +34,8 @@ impl Outbox {
         window_event_listener(leptos::ev::storage, move |event| {
             if event.key().is_some_and(|key| key == STORAGE_KEY) {
                 let tickets = |text: Option<String>| -> Vec<u32> {
-                    let entries: Vec<Entry> = text.and_then(|text| parse(&text)).unwrap_or_default();
+                    let entries: Vec<Entry> =
+                        text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
                     entries.iter().map(|entry| entry.ticket).collect()
                 };
                 let (before, after) = (tickets(event.old_value()), tickets(event.new_value()));

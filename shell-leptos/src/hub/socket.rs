@@ -1,7 +1,6 @@
 //! The WebSocket, which reconnects for as long as the tab is open.
 
 use agentui_core::backoff::{self, FIRST_MS, GROWTH, LONGEST_MS};
-use agentui_core::preview::exports::parse;
 use agentui_core::wire::ToHub;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -31,7 +30,7 @@ impl Socket {
             hub.on_open();
         });
         let on_message = Handler::new(move |event: MessageEvent| {
-            if let Some(message) = event.data().as_string().and_then(|text| parse(&text)) {
+            if let Some(message) = event.data().as_string().and_then(|text| serde_json::from_str(&text).ok()) {
                 hub.on_message(message);
             }
         });

@@ -27,10 +27,11 @@ impl Group {
         };
         // New questions join at the bottom, so that nothing moves under the pointer.
         let order = |row: &Row| if self == Self::Finished { -row.card.updated_at } else { row.card.created_at };
-        let members: Vec<_> = hub.rows.with(|rows| {
+        let mut members: Vec<_> = hub.rows.with(|rows| {
             rows.iter().filter(|row| group_of(row) == self).map(|row| (order(row), row.id.clone())).collect()
         });
-        agentui_core::order::sorted(members, |(order, _)| *order as f64).into_iter().map(|(_, id)| id).collect()
+        members.sort_by_key(|(order, _)| *order);
+        members.into_iter().map(|(_, id)| id).collect()
     }
 }
 

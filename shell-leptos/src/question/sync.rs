@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use agentui_core::preview::Source;
-use agentui_core::preview::exports::parse;
 use agentui_core::question::{Definition, State};
 use agentui_core::wire::ToTab;
 use leptos::ev;
@@ -89,7 +88,7 @@ impl Session {
             // A tab that has just been answered from elsewhere keeps its own text, to show that it was not sent.
             if event.key() == Some(Draft::storage_key(&id)) && !self.has_ended() {
                 let written = |text: Option<String>| {
-                    let draft: Draft = text.and_then(|text| parse(&text)).unwrap_or_default();
+                    let draft: Draft = text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
                     (draft.comment, draft.images, draft.notes)
                 };
                 let (before, after) = (written(event.old_value()), written(event.new_value()));

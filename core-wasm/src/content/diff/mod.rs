@@ -42,6 +42,10 @@ pub struct Diff {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub read: Option<Provenance>,
+    /// The name of the file in which the hub keeps a long `value`, which is then empty here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub stored: Option<String>,
     /// Filled in on the way to the page.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
@@ -91,6 +95,7 @@ impl Diff {
             cwd: None,
             filename,
             read: source.read,
+            stored: None,
             html: None,
         })
     }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Operator, Row, Sample};
 use crate::control::Control;
-use crate::{number, order, values};
+use crate::{number, values};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Chart {
@@ -62,14 +62,15 @@ impl Sample {
                 bar: value.map(|n| Bar { length: number::fraction(n, from, to), is_outside: n < from || n > to }),
             }
         };
-        let rows: Vec<_> = self.rows.iter().enumerate().map(lay_out).collect();
+        let mut rows: Vec<_> = self.rows.iter().enumerate().map(lay_out).collect();
         let direction = match rule.operator {
             Operator::Below | Operator::AtMost => 1.0,
             Operator::Above | Operator::AtLeast => -1.0,
             Operator::Equal | Operator::Unequal => return Chart { rows, threshold_span },
         };
         let key = |row: &ChartRow| direction * number_in(&self.rows[row.index], &rule.field).unwrap_or(0.0);
-        Chart { rows: order::sorted(rows, key), threshold_span }
+        rows.sort_by(|a, b| key(a).total_cmp(&key(b)));
+        Chart { rows, threshold_span }
     }
 
     pub fn tally(&self, setting: &Value) -> Tally {

@@ -2,10 +2,11 @@
 
 use std::io::{self, BufWriter, Write};
 
-use crate::clock;
-use crate::conversation::history::History;
-use crate::conversation::plain_text;
-use crate::conversation::turn::{Summary, Turn};
+use agentui_base::{clock, plain_text};
+use agentui_conversation::history::History;
+use agentui_conversation::turn::{Summary, Turn};
+
+use crate::cli::output::remark;
 
 #[derive(Debug, clap::Args)]
 pub struct ConversationsArgs {
@@ -81,7 +82,7 @@ pub fn run(history: &History, args: ConversationsArgs) -> anyhow::Result<()> {
 
 fn write_table(out: &mut impl Write, summaries: &[Summary]) -> io::Result<()> {
     if summaries.is_empty() {
-        eprintln!("There are no conversations yet. Start one with --prompt.");
+        remark!("There are no conversations yet. Start one with --prompt.");
         return Ok(());
     }
     writeln!(out, "ID          UPDATED   TURNS  STATUS      TITLE")?;

@@ -2,7 +2,6 @@
 
 mod conversations;
 mod printer;
-mod pty_worker;
 mod stream;
 
 use std::fs::File;
@@ -10,23 +9,24 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use agentui_base::data_dir::DataDir;
+use agentui_base::platform::terminal::Interrupts;
+use agentui_base::runtime::block_on;
+use agentui_base::{Channel, Invalid, id, plain_text, text_file};
+use agentui_conversation::asking::Asking;
+use agentui_conversation::config::{Config, Environment};
+use agentui_conversation::history::History;
+use agentui_conversation::turn::{Attachment, Choice, ConversationId, SurfaceId};
+use agentui_conversation::{ConversationModel, PROMPT_LIMIT, TerminalSelection};
+use agentui_store as store;
 use anyhow::Context;
-pub use conversations::ConversationsArgs;
+
+use crate::cli::output::{EXIT_PIPE_CLOSED, remark};
 use printer::{Format, Printer};
 
-use crate::conversation::asking::Asking;
-use crate::conversation::backend::command::WORKER_ARGUMENT;
-use crate::conversation::config::{Config, Environment};
-use crate::conversation::history::History;
-use crate::conversation::turn::{Attachment, Choice, ConversationId, SurfaceId};
-use crate::conversation::{ConversationModel, Invalid, PROMPT_LIMIT, TerminalSelection, plain_text, text_file};
-use crate::data_dir::DataDir;
-use crate::platform::terminal::Interrupts;
-use crate::{Channel, id, store};
+pub use conversations::ConversationsArgs;
 
 const EXIT_INVALID: u8 = 2;
-/// What a shell reports for a program that a closed pipe ended.
-const EXIT_PIPE_CLOSED: u8 = 141;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Prompts")]
@@ -63,11 +63,6 @@ pub struct PromptArgs {
     json: bool,
 }
 
-/// Runs the PTY worker if this process was started as one.
-pub fn run_worker() -> Option<ExitCode> {
-    (std::env::args_os().nth(1)? == WORKER_ARGUMENT).then(pty_worker::run)
-}
-
 pub fn run(channel: Channel, args: PromptArgs) -> anyhow::Result<ExitCode> {
     let data = DataDir::locate(channel)?;
     let environment = Environment::of_this_process().context("cannot use the current folder")?;
@@ -88,7 +83,7 @@ fn exit_code(channel: Channel, result: anyhow::Result<ExitCode>) -> anyhow::Resu
         if let Some(Invalid(message)) = error.downcast_ref() {
             // The line to paste must run this channel's binary.
             let name = channel.command_name();
-            eprintln!("{name}: {}", plain_text::clean(message).replace("\n  agentui ", &format!("\n  {name} ")));
+            remark!("{name}: {}", plain_text::clean(message).replace("\n  agentui ", &format!("\n  {name} ")));
             Ok(EXIT_INVALID.into())
         } else if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) {
             Ok(EXIT_PIPE_CLOSED.into())
@@ -157,18 +152,14 @@ fn send(
     }
     let text = if prompt == "-" { text_file::read(io::stdin(), "stdin", PROMPT_LIMIT)? } else { prompt.to_owned() };
 
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let code = runtime.block_on(async {
+    block_on(async {
         let interrupts = Interrupts::listen()?;
         match conversation {
             Some(id) => model.restore_and_send(&id.to_string(), text, target)?,
             None => model.send_prompt(text, target)?,
         };
         stream::follow(&model, changes, interrupts, Printer::new(channel.command_name(), args.format())).await
-    });
-    // A write to a reader that has stalled, or a name lookup, must not hold up the exit.
-    runtime.shutdown_background();
-    code
+    })
 }
 
 fn read_attachment(path: &Path) -> Result<Attachment, Invalid> {

@@ -2,9 +2,9 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use crate::conversation::history::{Change, Update};
-use crate::conversation::plain_text;
-use crate::conversation::turn::Status;
+use agentui_base::plain_text;
+use agentui_conversation::history::{Change, Update};
+use agentui_conversation::turn::Status;
 
 const ANSWER_LENGTH: usize = 200;
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];

@@ -4,16 +4,16 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{io, iter};
 
+use agentui_base::platform::terminal::Interrupts;
+use agentui_conversation::ConversationModel;
+use agentui_conversation::history::{Change, Update};
+use agentui_conversation::turn::Status;
 use anyhow::Context;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep};
 
 use super::printer::Printer;
-use crate::conversation::ConversationModel;
-use crate::conversation::history::{Change, Update};
-use crate::conversation::turn::Status;
-use crate::platform::terminal::Interrupts;
 
 const SPINNER_FRAME: Duration = Duration::from_millis(100);
 /// A write wakes another thread, which costs as much as reading dozens of chunks. A slower reply is never held back.

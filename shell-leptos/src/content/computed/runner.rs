@@ -26,7 +26,7 @@ thread_local! {
     };
 }
 
-pub struct Fault {
+pub struct FailedRun {
     pub cause: String,
     /// Which call it came from, if that is known.
     pub call: Option<usize>,
@@ -65,7 +65,7 @@ impl Runner {
         self.module.borrow().is_some()
     }
 
-    pub async fn run(&self, block: &Computed, inputs: &[f64], count: usize) -> Result<Vec<f64>, Fault> {
+    pub async fn run(&self, block: &Computed, inputs: &[f64], count: usize) -> Result<Vec<f64>, FailedRun> {
         if self.worker.borrow().is_none() && !self.is_stopped() {
             self.worker.replace(SCRIPT.with(|script| Worker::new(script).ok()));
             let module = self.module.borrow().clone().unwrap_or_default();
@@ -77,7 +77,7 @@ impl Runner {
         Ok(property(&reply, "results").unchecked_into::<Float64Array>().to_vec())
     }
 
-    async fn exchange(&self, message: &JsValue, patience_ms: u32) -> Result<JsValue, Fault> {
+    async fn exchange(&self, message: &JsValue, patience_ms: u32) -> Result<JsValue, FailedRun> {
         let mut timer = 0;
         let reply = Promise::new(&mut |settle, _| {
             if let Some(worker) = &*self.worker.borrow() {
@@ -92,10 +92,12 @@ impl Runner {
         window().clear_timeout_with_handle(timer);
         if reply.is_undefined() {
             self.discard_worker();
-            return Err(Fault { cause: format!("stopped after {} seconds", patience_ms / 1_000), call: None });
+            return Err(FailedRun { cause: format!("stopped after {} seconds", patience_ms / 1_000), call: None });
         }
         match property(&reply, "fault").as_string() {
-            Some(cause) => Err(Fault { cause, call: property(&reply, "index").as_f64().map(|index| index as usize) }),
+            Some(cause) => {
+                Err(FailedRun { cause, call: property(&reply, "index").as_f64().map(|index| index as usize) })
+            }
             None => Ok(reply),
         }
     }

@@ -1,0 +1,106 @@
+//! Terminals, signals and process groups.
+
+use std::io::{self, Write};
+use std::process::Command;
+
+/// The signals that ask this process to stop.
+#[cfg(unix)]
+pub struct Interrupts(Vec<(libc::c_int, tokio::signal::unix::Signal)>);
+
+#[cfg(unix)]
+impl Interrupts {
+    pub fn listen() -> io::Result<Self> {
+        // Under `nohup` a hang-up must stay ignored.
+        let hangup = (!is_ignored(libc::SIGHUP)).then_some(libc::SIGHUP);
+        let listen = |number: libc::c_int| Ok((number, tokio::signal::unix::signal(number.into())?));
+        [libc::SIGINT, libc::SIGTERM].into_iter().chain(hangup).map(listen).collect::<io::Result<_>>().map(Self)
+    }
+
+    /// Waits for a signal, and gives the exit code that a shell would report for it.
+    pub async fn next(&mut self) -> u8 {
+        use std::task::Poll;
+        std::future::poll_fn(|context| {
+            let arrived =
+                self.0.iter_mut().find_map(|(number, signal)| signal.poll_recv(context).is_ready().then_some(*number));
+            arrived.map_or(Poll::Pending, |number| Poll::Ready(128 + number as u8))
+        })
+        .await
+    }
+}
+
+#[cfg(unix)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeroes is a valid `sigaction`, and with no new action the call only reads the current one.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(windows)]
+pub struct Interrupts(tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlClose);
+
+#[cfg(windows)]
+impl Interrupts {
+    pub fn listen() -> io::Result<Self> {
+        Ok(Self(tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?))
+    }
+
+    pub async fn next(&mut self) -> u8 {
+        tokio::select! {
+            _ = self.0.recv() => 130,
+            _ = self.1.recv() => 129,
+        }
+    }
+}
+
+/// Makes the child lead a new process group. Ctrl-C then reaches only us, and we stop the child in order.
+pub fn lead_own_group(command: &mut Command) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
+    }
+}
+
+/// A child that leads a process group, and everything that it started.
+#[derive(Debug, Clone, Copy)]
+pub struct ProcessGroup(pub u32);
+
+#[cfg(unix)]
+impl ProcessGroup {
+    pub fn ask_to_end(self) {
+        self.signal(libc::SIGTERM);
+    }
+
+    pub fn kill(self) {
+        self.signal(libc::SIGKILL);
+    }
+
+    fn signal(self, signal: libc::c_int) {
+        // SAFETY: `killpg` takes no pointers. It fails harmlessly when the group has already ended.
+        unsafe { libc::killpg(self.0 as libc::pid_t, signal) };
+    }
+}
+
+#[cfg(windows)]
+impl ProcessGroup {
+    pub fn ask_to_end(self) {
+        self.task_kill(&[]);
+    }
+
+    pub fn kill(self) {
+        self.task_kill(&["/F"]);
+    }
+
+    fn task_kill(self, options: &[&str]) {
+        let _ = std::process::Command::new("taskkill").args(options).args(["/T", "/PID", &self.0.to_string()]).output();
+    }
+}
+
+/// Types the end-of-file key, so that a program that reads its terminal does not wait for a person.
+pub fn end_input(keyboard: &mut dyn Write) -> io::Result<()> {
+    keyboard.write_all(if cfg!(windows) { b"\x1a\r" } else { b"\x04" })
+}

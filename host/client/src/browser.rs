@@ -1,0 +1,30 @@
+//! Opening a tab. The asking process does it, since the hub may lack a display's variables.
+
+use std::time::Duration;
+
+use agentui_base::{platform, worker};
+
+pub fn is_allowed() -> bool {
+    std::env::var("AGENT_UI_NO_OPEN").map_or(true, |value| matches!(value.as_str(), "" | "0" | "false"))
+}
+
+/// True when someone will probably see the page.
+pub async fn open(url: &str) -> bool {
+    let Ok(mut command) = worker::command(worker::BROWSER) else { return false };
+    command.arg(url);
+    let launch = tokio::spawn(worker::start(command));
+    // Clients strip the display's variables, so it is worth trying without them, but not worth waiting for.
+    platform::process::has_display()
+        && matches!(tokio::time::timeout(Duration::from_secs(3), launch).await, Ok(Ok(Ok(()))))
+}
+
+/// The browser worker. Being detached keeps a newly started browser alive when the client ends.
+pub fn launch(url: &str) -> anyhow::Result<()> {
+    Ok(webbrowser::open(url)?)
+}
+
+/// How to reach both of the hub's ports from another machine.
+pub fn forwarding_command(port: u16) -> String {
+    let (frame, host) = (port + 1, gethostname::gethostname());
+    format!("ssh -L {port}:127.0.0.1:{port} -L {frame}:127.0.0.1:{frame} {}", host.to_string_lossy())
+}

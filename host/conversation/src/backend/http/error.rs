@@ -1,0 +1,117 @@
+//! Names what a server's error means, and whether trying again could help.
+
+use std::time::{Duration, SystemTime};
+
+use agentui_base::plain_text;
+use reqwest::StatusCode;
+use reqwest::header::{HeaderMap, RETRY_AFTER};
+use serde_json::Value;
+
+const DETAIL_LENGTH: usize = 400;
+
+#[derive(Debug)]
+pub struct HttpError {
+    pub message: String,
+    /// The same request may work in a moment.
+    pub is_passing: bool,
+    /// The same request will never work.
+    pub is_rejection: bool,
+    pub retry_after: Option<Duration>,
+}
+
+impl HttpError {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), is_passing: false, is_rejection: false, retry_after: None }
+    }
+
+    pub fn passing(message: String) -> Self {
+        Self { is_passing: true, ..Self::new(message) }
+    }
+
+    pub fn rejection(message: impl Into<String>) -> Self {
+        Self { is_rejection: true, ..Self::new(message) }
+    }
+
+    /// A response that is not an event stream.
+    pub fn of_response(status: StatusCode, headers: &HeaderMap, body: &str) -> Self {
+        let json: Value = serde_json::from_str(body).unwrap_or_else(|_| body.into());
+        let error = json.get("error").filter(|error| !error.is_null());
+        let fault = match error {
+            Some(error) if status.is_success() => Self::of_error(error),
+            None if status.is_success() => Self::new("the server did not answer with an event stream; check base_url"),
+            _ if status.is_redirection() => {
+                Self::new(format!("the server redirects (HTTP {status}); correct base_url"))
+            }
+            error => Self::classify(Some(status.as_u16()), error.unwrap_or(&json)),
+        };
+        let retry_after = headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok());
+        Self { retry_after: retry_after.and_then(|value| parse_retry_after(value, SystemTime::now())), ..fault }
+    }
+
+    /// An error object that came under HTTP 200.
+    pub fn of_error(error: &Value) -> Self {
+        let status = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        Self::classify(status.filter(|code| (400..600).contains(code)), error)
+    }
+
+    fn classify(status: Option<u16>, error: &Value) -> Self {
+        let whole = error.to_string();
+        let detail =
+            plain_text::one_line(error["message"].as_str().or(error.as_str()).unwrap_or(&whole), DETAIL_LENGTH);
+        let text = whole.to_lowercase().replace('_', " ");
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase));
+        let describe = |name: &str| {
+            let code = status.map(|code| format!(" (HTTP {code})")).unwrap_or_default();
+            format!("{name}{code}{}{detail}", if detail.is_empty() { "" } else { ": " })
+        };
+
+        // Wording comes before status: OpenAI reports an empty account as 429, and llama.cpp an overflow as 500.
+        if status == Some(402) || says(&["insufficient quota", "credit balance", "billing error"]) {
+            Self::rejection(describe("no quota"))
+        } else if status == Some(429) || says(&["rate limit"]) {
+            Self::passing(describe("rate limited"))
+        } else if status == Some(413)
+            || says(&["context length", "context size", "context window", "prompt is too long"])
+        {
+            Self::rejection(describe("context overflow") + " (shorten the prompt, or split the conversation)")
+        } else if status == Some(401) || says(&["invalid api key", "authentication error"]) {
+            Self::rejection(describe("bad key"))
+        } else if says(&["model"])
+            && (status == Some(404) || says(&["not found", "does not exist", "not a valid model"]))
+        {
+            Self::rejection(describe("unknown model"))
+        } else if status == Some(404) {
+            Self::rejection(describe("nothing at this address; check base_url"))
+        } else if status.map_or(says(&["overloaded", "server error", "api error"]), |code| code >= 500 || code == 408) {
+            Self::passing(describe("server error"))
+        } else {
+            Self::new(describe("the server reported an error"))
+        }
+    }
+}
+
+fn parse_retry_after(value: &str, now: SystemTime) -> Option<Duration> {
+    match value.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => Some(httpdate::parse_http_date(value).ok()?.duration_since(now).unwrap_or_default()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date() {
+        let now = httpdate::parse_http_date("Wed, 21 Oct 2026 07:28:00 GMT").unwrap();
+        for (value, seconds) in [
+            ("3", Some(3)),
+            ("Wed, 21 Oct 2026 07:28:09 GMT", Some(9)),
+            ("Wed, 21 Oct 2026 07:00:00 GMT", Some(0)),
+            ("-1", None),
+            ("soon", None),
+        ] {
+            assert_eq!(parse_retry_after(value, now), seconds.map(Duration::from_secs), "{value}");
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What a configuration holds.
+
+use std::time::Duration;
+
+use reqwest::Url;
+
+pub const DEFAULT_IDLE_LIMIT: Duration = Duration::from_secs(300);
+
+pub struct Config {
+    pub(super) file: String,
+    pub(super) default_backend: Option<String>,
+    /// Whether a page on another machine may send prompts.
+    pub allows_remote_prompts: bool,
+    pub backends: Vec<BackendConfig>,
+}
+
+pub struct BackendConfig {
+    pub name: String,
+    pub kind: Kind,
+    pub model: Option<String>,
+    pub system: Option<String>,
+    pub key_variable: Option<String>,
+    pub idle_limit: Duration,
+}
+
+pub enum Kind {
+    OpenAi { base_url: Url, max_tokens: Option<u32> },
+    Anthropic { base_url: Url, max_tokens: Option<u32> },
+    Command { command: Vec<String>, resume: Option<Vec<String>> },
+    Acp { command: Vec<String> },
+}
+
+impl Config {
+    /// The default comes first.
+    pub fn backend_names(&self) -> Vec<String> {
+        let mut names: Vec<_> = self.backends.iter().map(|backend| backend.name.clone()).collect();
+        names.sort_by_key(|name| Some(name) != self.default_backend.as_ref());
+        names
+    }
+
+    pub fn key_variables(&self) -> impl Iterator<Item = &str> {
+        self.backends.iter().filter_map(|backend| backend.key_variable.as_deref())
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<&BackendConfig> {
+        self.backends.iter().find(|backend| backend.name == name)
+    }
+}

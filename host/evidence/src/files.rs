@@ -1,0 +1,166 @@
+//! Reads the files that a spec names. This runs in the agent's own process: the hub opens only library folders.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use agentui_base::asset::Asset;
+use agentui_base::{clock, id, text_file};
+use agentui_core::content::diff::Git;
+use agentui_core::content::source::Provenance;
+use agentui_core::limits::{
+    CALL_FILE_BYTES, CALL_IMAGE_BYTES, COMPUTED_MODULE_BYTES, FILE_BYTES, IMAGE_BYTES, megabytes,
+};
+use agentui_core::spec::{Files, ImageSource, ModuleSource};
+
+use crate::{Cancellation, computed, git};
+
+const NO_FILES: &str = "files cannot be read in this conversation; put the content in the call";
+
+/// Which files a call may name.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Reach {
+    Anywhere,
+    /// For a saved widget, which may come from a stranger's repository.
+    InsideBase,
+    Nowhere,
+}
+
+pub struct LocalFiles<'a> {
+    /// Where relative paths start.
+    base: &'a Path,
+    reach: Reach,
+    cancellation: Cancellation,
+    text_bytes: usize,
+    pub assets: Vec<Asset>,
+}
+
+impl<'a> LocalFiles<'a> {
+    pub fn anywhere(project: &'a Path, cancellation: Cancellation) -> Self {
+        Self { cancellation, ..Self::new(project, Reach::Anywhere) }
+    }
+
+    pub fn confined_to(folder: &'a Path) -> Self {
+        Self::new(folder, Reach::InsideBase)
+    }
+
+    /// Takes only what the call itself holds.
+    pub fn nowhere() -> Self {
+        Self::new(Path::new(""), Reach::Nowhere)
+    }
+
+    fn new(base: &'a Path, reach: Reach) -> Self {
+        Self { base, reach, cancellation: Cancellation::default(), text_bytes: 0, assets: Vec::new() }
+    }
+
+    fn resolve(&self, path: &str) -> PathBuf {
+        path.strip_prefix("~/")
+            .zip(std::env::home_dir())
+            .map_or_else(|| self.base.join(path), |(rest, home)| home.join(rest))
+    }
+
+    fn count(&mut self, text: String, from: String) -> Result<(String, Provenance), String> {
+        self.text_bytes += text.len();
+        within(self.text_bytes, CALL_FILE_BYTES)
+            .map_err(|message| format!("with the files before it, {message} a call"))?;
+        Ok((text, Provenance { from, at: clock::now() }))
+    }
+
+    fn keep(&mut self, id: &str, media_type: &str, bytes: Vec<u8>) -> Result<(), String> {
+        if self.assets.iter().all(|asset| asset.id != id) {
+            let total = bytes.len() + self.assets.iter().map(|asset| asset.bytes.len()).sum::<usize>();
+            within(total, CALL_IMAGE_BYTES)
+                .map_err(|message| format!("with the images and modules before it, {message} a call"))?;
+            self.assets.push(Asset { id: id.to_owned(), media_type: media_type.to_owned(), bytes });
+        }
+        Ok(())
+    }
+
+    fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
+        let path = self.resolve(path);
+        let is_inside = || Some(path.canonicalize().ok()?.starts_with(self.base.canonicalize().ok()?));
+        match self.reach {
+            Reach::Nowhere => return Err(NO_FILES.to_owned()),
+            Reach::InsideBase if is_inside() != Some(true) => {
+                return Err(format!("{} is not a file inside the widget's folder", path.display()));
+            }
+            Reach::InsideBase | Reach::Anywhere => {}
+        }
+        let cannot_read = |error| format!("cannot read {}: {error}", path.display());
+        // Asked before opening, since opening a pipe would wait for ever.
+        let file = fs::metadata(&path).map_err(cannot_read)?;
+        if !file.is_file() {
+            return Err(format!("{} is not an ordinary file", path.display()));
+        }
+        within(file.len() as usize, limit)?;
+        let mut bytes = Vec::new();
+        fs::File::open(&path)
+            .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+            .map_err(cannot_read)?;
+        within(bytes.len(), limit).map(|()| bytes)
+    }
+}
+
+impl Files for LocalFiles<'_> {
+    fn text(&mut self, path: &str) -> Result<(String, Provenance), String> {
+        let text = text_file::decode(self.read(path, FILE_BYTES)?, path).map_err(|invalid| invalid.0)?;
+        self.count(text, path.to_owned())
+    }
+
+    fn git_diff(&mut self, request: &Git) -> Result<(String, Provenance), String> {
+        match self.reach {
+            Reach::Nowhere => return Err(NO_FILES.to_owned()),
+            Reach::InsideBase => return Err("a saved widget cannot read a checkout".to_owned()),
+            Reach::Anywhere => {}
+        }
+        let checkout = request.cwd.as_deref().map_or_else(|| self.base.to_owned(), |cwd| self.resolve(cwd));
+        let text = git::diff(&checkout, request, &self.cancellation).map_err(|error| format!("{error:#}"))?;
+        let only = if request.paths.is_empty() { String::new() } else { format!(", only {}", request.paths.join(" ")) };
+        self.count(text, format!("git {} in {}{only}", request.revision, checkout.display()))
+    }
+
+    fn image(&mut self, source: ImageSource) -> Result<String, String> {
+        let bytes = match source {
+            ImageSource::Path(path) => self.read(path, IMAGE_BYTES)?,
+            ImageSource::DataUri(uri) => decode_data_uri(uri).ok_or("the data URI cannot be decoded")?,
+        };
+        within(bytes.len(), IMAGE_BYTES)?;
+        let media_type = image_type(&bytes).ok_or("this is not a PNG, JPEG, GIF, WebP, AVIF, BMP or SVG image")?;
+        // Named by content, so an image that is sent again is the same image.
+        let id = id::digest(&bytes, 16);
+        self.keep(&id, media_type, bytes).map(|()| id)
+    }
+
+    fn module(&mut self, source: ModuleSource) -> Result<(String, Option<Provenance>), String> {
+        let (written, read) = match source {
+            ModuleSource::Text(text) => (text.as_bytes().to_vec(), None),
+            ModuleSource::Path(path) => {
+                (self.read(path, COMPUTED_MODULE_BYTES)?, Some(Provenance { from: path.to_owned(), at: clock::now() }))
+            }
+        };
+        within(written.len(), COMPUTED_MODULE_BYTES)?;
+        let bytes = computed::assemble(written)?;
+        // Named by content, so blocks that share a module share its copy.
+        let id = id::digest(&bytes, 16);
+        self.keep(&id, computed::MEDIA_TYPE, bytes).map(|()| (id, read))
+    }
+}
+
+fn within(size: usize, limit: usize) -> Result<(), String> {
+    if size <= limit { Ok(()) } else { Err(format!("found {}; the limit is {}", megabytes(size), megabytes(limit))) }
+}
+
+pub fn decode_data_uri(uri: &str) -> Option<Vec<u8>> {
+    // In a URL "#" would start a fragment, but in hand-written SVG it starts a colour.
+    Some(data_url::DataUrl::process(&uri.replace('#', "%23")).ok()?.decode_to_vec().ok()?.0)
+}
+
+/// Goes by the bytes, so that a name or a declared type cannot pass anything else off as an image.
+pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
+    const DRAWABLE: [&str; 6] = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "image/bmp"];
+    let raster = infer::get(bytes).map(|kind| kind.mime_type()).filter(|found| DRAWABLE.contains(found));
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]);
+    let first_element = start.split('<').skip(1).find(|tag| tag.starts_with(char::is_alphabetic));
+    let is_markup = start.trim_start_matches('\u{feff}').trim_start().starts_with('<');
+    raster.or((is_markup && first_element.is_some_and(|tag| tag.starts_with("svg"))).then_some("image/svg+xml"))
+}

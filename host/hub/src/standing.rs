@@ -1,0 +1,66 @@
+//! The hub and its questions, as an agent is told about them.
+
+use agentui_base::clock;
+use agentui_core::wire::Card;
+use agentui_protocol::{HubStatus, Progress, Standing};
+use agentui_store::questions;
+
+use crate::Hub;
+use crate::board::{Board, BoardError};
+
+impl Hub {
+    pub(crate) fn status(&self, board: &Board) -> Result<HubStatus, BoardError> {
+        let gate = self.gate();
+        Ok(HubStatus {
+            pid: std::process::id(),
+            url: self.url(),
+            port: self.port,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            tabs: board.tabs.count(),
+            agents: board.agents(),
+            waiting: board.waiting()?,
+            lan_urls: gate
+                .addresses
+                .iter()
+                .map(|&ip| format!("http://{}", std::net::SocketAddr::new(ip, self.port)))
+                .collect(),
+            requires_token: gate.requires_token,
+        })
+    }
+
+    pub(crate) fn standing(&self, board: &mut Board, id: &str) -> Result<Standing, BoardError> {
+        let question = board.question(id)?;
+        Ok(Standing {
+            id: id.to_owned(),
+            title: question.spec().title.clone(),
+            wording: question.definition.wording().to_owned(),
+            url: format!("{}/s/{id}", self.url()),
+            port: self.port,
+            status: question.state.status(),
+            output: question.output(),
+            has_options: !question.spec().actions.is_empty(),
+            stale: Card::of(&question).is_stale(clock::now(), self.settings.stale_after_ms()),
+            untouched: question.untouched(),
+            has_preview: question.definition.plan().opens_frame,
+            needs_token: question.definition.needs_token || self.gate().requires_token,
+            tabs: board.tabs.watching(id),
+            asker: questions::asker(&board.db, id)?,
+            seen: question.state.seen,
+            revision: question.state.revision,
+            last_seq: question.state.last_seq,
+            ending: question.state.ending,
+            values: question.state.values,
+            touched: question.state.touched,
+        })
+    }
+
+    pub(crate) fn standings(&self, board: &mut Board, ids: &[String]) -> Result<Vec<Standing>, BoardError> {
+        ids.iter().map(|id| self.standing(board, id)).collect()
+    }
+
+    pub(crate) fn progress(&self, board: &mut Board, id: &str, since: u32) -> Result<Box<Progress>, BoardError> {
+        let standing = self.standing(board, id)?;
+        let since = since.min(standing.last_seq);
+        Ok(Box::new(Progress { standing, since, events: questions::events(&board.db, id, since)?, has_news: true }))
+    }
+}

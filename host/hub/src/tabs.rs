@@ -1,0 +1,126 @@
+//! The connected tabs, and what each one is looking at.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use agentui_core::wire::ToTab;
+use agentui_protocol::Audience;
+use axum::extract::ws::Utf8Bytes;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+
+/// A tab this far behind has stopped reading. It is dropped, and catches up from a snapshot when it reconnects.
+const MOST_QUEUED_BYTES: usize = 16 * 1024 * 1024;
+/// What one message counts for, so that there is room for 1,024 of the smallest and 8 of the largest.
+const LEAST_WEIGHT: usize = MOST_QUEUED_BYTES / 1024;
+const MOST_WEIGHT: usize = MOST_QUEUED_BYTES / 8;
+/// How long a browser gets to start before another is tried.
+const OPENING_TIME: Duration = Duration::from_secs(20);
+
+pub type TabId = u64;
+
+/// A message, and the room that it takes in its tab's queue.
+pub type Queued = (Utf8Bytes, OwnedSemaphorePermit);
+
+/// The socket's end of a tab.
+pub struct Joined {
+    pub id: TabId,
+    pub queued: mpsc::UnboundedReceiver<Queued>,
+    /// Gets a message if the tab is dropped for not reading.
+    pub overflowed: oneshot::Receiver<()>,
+}
+
+struct Tab {
+    outbox: mpsc::UnboundedSender<Queued>,
+    room: Arc<Semaphore>,
+    overflow: oneshot::Sender<()>,
+    watching: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Tabs {
+    tabs: HashMap<TabId, Tab>,
+    last_id: TabId,
+    opening_since: Option<Instant>,
+}
+
+impl Tabs {
+    pub fn join(&mut self) -> Joined {
+        let ((outbox, queued), (overflow, overflowed)) = (mpsc::unbounded_channel(), oneshot::channel());
+        let room = Arc::new(Semaphore::new(MOST_QUEUED_BYTES));
+        self.last_id += 1;
+        self.opening_since = None;
+        self.tabs.insert(self.last_id, Tab { outbox, room, overflow, watching: None });
+        Joined { id: self.last_id, queued, overflowed }
+    }
+
+    pub fn leave(&mut self, tab: TabId) {
+        self.tabs.remove(&tab);
+    }
+
+    pub fn hang_up(&mut self) {
+        self.tabs.clear();
+    }
+
+    pub fn watch(&mut self, tab: TabId, question_id: Option<String>) {
+        if let Some(tab) = self.tabs.get_mut(&tab) {
+            tab.watching = question_id;
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.tabs.len()
+    }
+
+    pub fn watching(&self, question_id: &str) -> usize {
+        self.tabs.values().filter(|tab| tab.watching.as_deref() == Some(question_id)).count()
+    }
+
+    /// Lets only one caller at a time start a browser.
+    pub fn audience(&mut self, can_open_browser: bool) -> Audience {
+        if self.count() > 0 {
+            Audience::Tab
+        } else if self.opening_since.is_some_and(|since| since.elapsed() < OPENING_TIME) {
+            Audience::TabOpening
+        } else if can_open_browser {
+            self.opening_since = Some(Instant::now());
+            Audience::OpenOne
+        } else {
+            Audience::Nobody
+        }
+    }
+
+    pub fn stop_expecting_one(&mut self) {
+        self.opening_since = None;
+    }
+
+    pub fn tell(&mut self, tab: TabId, message: &ToTab) {
+        self.send(message, |id, _| id == tab);
+    }
+
+    pub fn tell_all(&mut self, message: &ToTab) {
+        self.send(message, |_, _| true);
+    }
+
+    pub fn tell_watchers(&mut self, question_id: &str, except: Option<TabId>, message: &ToTab) {
+        self.send(message, |id, tab| Some(id) != except && tab.watching.as_deref() == Some(question_id));
+    }
+
+    fn send(&mut self, message: &ToTab, is_for: impl Fn(TabId, &Tab) -> bool) {
+        let text = std::cell::LazyCell::new(|| {
+            Utf8Bytes::from(serde_json::to_string(message).expect("a message is plain data"))
+        });
+        for (_, tab) in self.tabs.extract_if(|id, tab| is_for(*id, tab) && !tab.enqueue(&text)) {
+            tab.overflow.send(()).ok();
+        }
+    }
+}
+
+impl Tab {
+    /// False if there is no room for it.
+    fn enqueue(&self, text: &Utf8Bytes) -> bool {
+        let weight = text.len().clamp(LEAST_WEIGHT, MOST_WEIGHT) as u32;
+        let room = Arc::clone(&self.room).try_acquire_many_owned(weight);
+        room.is_ok_and(|room| self.outbox.send((text.clone(), room)).is_ok())
+    }
+}

@@ -1,0 +1,96 @@
+//! The HTTP API: answering from the inbox, and images.
+
+use std::sync::Arc;
+
+use agentui_core::limits::{COMMENT_IMAGE_BYTES, SOCKET_FRAME_BYTES, megabytes};
+use agentui_core::question::{Answer, Input, Refusal};
+use agentui_store::questions;
+use axum::body::Bytes;
+use axum::extract::{Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::access::Peer;
+use crate::Hub;
+use crate::board::BoardError;
+
+#[derive(Deserialize)]
+struct Dismissal {
+    note: Option<String>,
+}
+
+pub async fn answer(
+    State(hub): State<Arc<Hub>>,
+    Extension(peer): Extension<Peer>,
+    Path(id): Path<String>,
+    body: Bytes,
+) -> Response {
+    apply(&hub, peer, &id, &body, |answer: Answer| Input::Answer(answer))
+}
+
+pub async fn dismiss(
+    State(hub): State<Arc<Hub>>,
+    Extension(peer): Extension<Peer>,
+    Path(id): Path<String>,
+    body: Bytes,
+) -> Response {
+    apply(&hub, peer, &id, &body, |Dismissal { note }| Input::Dismiss { note })
+}
+
+fn apply<T: DeserializeOwned>(
+    hub: &Hub,
+    peer: Peer,
+    id: &str,
+    body: &[u8],
+    input: impl FnOnce(T) -> Input,
+) -> Response {
+    let parsed = match serde_json::from_slice(if body.is_empty() { b"{}" } else { body }) {
+        Ok(parsed) => parsed,
+        Err(error) => {
+            return refusal(StatusCode::BAD_REQUEST, &format!("The body is not what this route takes: {error}"));
+        }
+    };
+    match hub.board().take(id, input(parsed), peer.has_token, None) {
+        Ok(()) => Json(json!({ "ok": true })).into_response(),
+        Err(error) => error.into_response(),
+    }
+}
+
+pub async fn asset(
+    State(hub): State<Arc<Hub>>,
+    Path((question, id)): Path<(String, String)>,
+) -> Result<Response, BoardError> {
+    let asset = questions::asset(&hub.board().db, &question, &id)?.ok_or(BoardError::Unknown)?;
+    let headers = [(header::CONTENT_TYPE, asset.media_type.as_str()), (header::CACHE_CONTROL, "private, max-age=3600")];
+    Ok((headers, asset.bytes).into_response())
+}
+
+/// axum's own refusal of a large body does not say what would fit.
+pub async fn name_the_limit(response: Response) -> Response {
+    if response.status() != StatusCode::PAYLOAD_TOO_LARGE {
+        return response;
+    }
+    let (text, image) = (megabytes(SOCKET_FRAME_BYTES), megabytes(COMMENT_IMAGE_BYTES));
+    refusal(response.status(), &format!("This is too large. The limit is {text}, or {image} for an image."))
+}
+
+pub fn refusal(status: StatusCode, message: &str) -> Response {
+    (status, Json(json!({ "error": message }))).into_response()
+}
+
+impl IntoResponse for BoardError {
+    fn into_response(self) -> Response {
+        let status = match self {
+            Self::NeedsToken => StatusCode::UNAUTHORIZED,
+            Self::Unknown => StatusCode::NOT_FOUND,
+            Self::Refused(Refusal::Invalid(_)) => StatusCode::BAD_REQUEST,
+            Self::Refused(Refusal::Stale | Refusal::Ended(_)) => StatusCode::CONFLICT,
+            Self::Store(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        refusal(status, &self.to_string())
+    }
+}

@@ -1,0 +1,60 @@
+//! The two origins: the shell with its API, and the preview frame with none.
+
+pub mod access;
+mod api;
+mod bundle;
+mod evidence;
+mod frame;
+mod library;
+mod shell;
+mod socket;
+
+pub use bundle::Bundle;
+
+use std::sync::Arc;
+
+use axum::http::{HeaderName, HeaderValue, header};
+use axum::response::Response;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+use tokio::net::TcpListener;
+
+use super::Hub;
+use super::ports::Ports;
+
+pub async fn serve(hub: &Arc<Hub>, ports: Ports) -> anyhow::Result<()> {
+    let frame = frame::routes().route_layer(middleware::from_fn_with_state(Arc::clone(hub), access::require_key));
+    tokio::try_join!(serve_origin(hub, ports.shell, shell::routes(hub)), serve_origin(hub, ports.frame, frame))?;
+    Ok(())
+}
+
+async fn serve_origin(hub: &Arc<Hub>, listener: TcpListener, routes: Router<Arc<Hub>>) -> std::io::Result<()> {
+    let app = routes
+        .route("/static/{*name}", get(bundle::serve))
+        .layer(middleware::from_fn_with_state(Arc::clone(hub), access::identify))
+        .layer(middleware::map_response(add_common_headers))
+        .with_state(Arc::clone(hub))
+        .into_make_service_with_connect_info::<std::net::SocketAddr>();
+    axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), app).await
+}
+
+async fn add_common_headers(mut response: Response) -> Response {
+    let common = [
+        // Gives the frame a process of its own, so that a module's endless loop cannot freeze the form.
+        (HeaderName::from_static("origin-agent-cluster"), "?1"),
+        (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+        // Whatever is not a page stays inert, even when it is opened as one.
+        (
+            header::CONTENT_SECURITY_POLICY,
+            "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox",
+        ),
+    ];
+    for (name, value) in common {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}

@@ -1,0 +1,153 @@
+//! The MCP side of a call: who is calling, progress, and cancellation.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use agentui_base::Channel;
+use agentui_client::Caller;
+use agentui_tools::{Call, Receipt, Tool, Toolbox};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, CancelledNotificationParam, ContentBlock,
+    Implementation, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, RequestId, ServerCapabilities,
+    ServerConfig, ToolAnnotations,
+};
+use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::Value;
+use tokio::sync::{Mutex, OnceCell};
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use crate::clients;
+
+const INSTRUCTIONS: &str = "Ask the person with ui_ask when only they can know: a choice, a threshold, a colour, whether \
+    a diff is right. Asking does not block, so keep working and collect the answer with ui_wait. An untouched value is \
+    your own suggestion, a timeout is not an answer, and a dismissal is one.";
+const PROGRESS_EVERY: Duration = Duration::from_secs(10);
+/// How long a call may still take once the client has closed stdin.
+const LAST_CHANCE: Duration = Duration::from_millis(250);
+const REMEMBERED_RESULTS: usize = 64;
+
+type Context = RequestContext<RoleServer>;
+
+pub struct Server {
+    channel: Channel,
+    tools: Toolbox,
+    input_ended: CancellationToken,
+    project: OnceCell<PathBuf>,
+    /// A cancellation can cross a result on the wire, and then the client throws that result away.
+    recent: Mutex<VecDeque<(RequestId, Receipt)>>,
+}
+
+impl Server {
+    pub fn new(channel: Channel, tools: Toolbox, input_ended: CancellationToken) -> Self {
+        Self { channel, tools, input_ended, project: OnceCell::new(), recent: Mutex::default() }
+    }
+
+    async fn call(&self, context: &Context, arguments: Value) -> Call {
+        let (name, longest_wait) = clients::recognise(&context.client_info().map(|info| info.name).unwrap_or_default());
+        let project = self.project.get_or_init(|| find_project(context)).await.clone();
+        Call { caller: Caller { name, project, can_read_files: true }, longest_wait, arguments }
+    }
+
+    async fn keep_alive(&self, context: &Context) {
+        for tick in 1_u32.. {
+            tokio::time::sleep(PROGRESS_EVERY).await;
+            if let Some(token) = context.meta.get_progress_token() {
+                let progress =
+                    ProgressNotificationParam::new(token, tick.into()).with_message("Waiting for the person");
+                context.peer.notify_progress(progress).await.ok();
+            }
+        }
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new(self.channel.command_name(), env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListToolsResult, ErrorData> {
+        // Asking the client for its roots would hold up the launch.
+        let project = self.project.get().cloned().unwrap_or_else(|| project_at(named_project()));
+        let advertise = |(tool, description): (Tool, String)| {
+            let schema = rmcp::model::object(tool.input_schema());
+            let hints = if tool.only_reads() {
+                ToolAnnotations::new().read_only(true)
+            } else {
+                ToolAnnotations::new().destructive(false)
+            };
+            rmcp::model::Tool::new(tool.name(), description, schema).with_annotations(hints)
+        };
+        // Without the cache fields, clients of the stateless era show no tools at all.
+        Ok(ListToolsResult::with_all_items(self.tools.advertise(project).await.map(advertise).to_vec())
+            .with_ttl_ms(60_000)
+            .with_cache_scope(CacheScope::Private))
+    }
+
+    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
+        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        let call = async { self.tools.call(&request.name, self.call(&context, arguments).await).await };
+        let abandoned = || Err(ErrorData::internal_error("the call was cancelled", None));
+        let outcome = tokio::select! {
+            biased;
+            () = context.ct.cancelled() => return abandoned(),
+            outcome = call => outcome,
+            () = self.keep_alive(&context) => return abandoned(),
+            () = async { self.input_ended.cancelled().await; tokio::time::sleep(LAST_CHANCE).await } => return abandoned(),
+        };
+        let outcome = match outcome {
+            Ok(outcome) => outcome,
+            Err(error) => {
+                return Ok(CallToolResult::error(vec![ContentBlock::text(agentui_tools::explain(error))]).into());
+            }
+        };
+        let mut recent = self.recent.lock().await;
+        self.tools.confirm(&outcome.receipt).await;
+        recent.truncate(REMEMBERED_RESULTS);
+        recent.push_front((context.id, outcome.receipt));
+        let mut result = CallToolResult::structured(outcome.json);
+        let pictures = outcome.pictures.iter();
+        result.content.extend(
+            pictures.map(|picture| ContentBlock::image(BASE64_STANDARD.encode(&picture.bytes), picture.media_type)),
+        );
+        Ok(result.into())
+    }
+
+    async fn on_cancelled(&self, cancelled: CancelledNotificationParam, _: NotificationContext<RoleServer>) {
+        let mut recent = self.recent.lock().await;
+        let place = recent.iter().position(|(id, _)| Some(id) == cancelled.request_id.as_ref());
+        if let Some((_, receipt)) = place.and_then(|place| recent.remove(place)) {
+            self.tools.revoke(&receipt).await;
+        }
+    }
+}
+
+async fn find_project(context: &Context) -> PathBuf {
+    match named_project() {
+        None => project_at(first_root(context).await),
+        named => project_at(named),
+    }
+}
+
+fn named_project() -> Option<PathBuf> {
+    std::env::var_os("CLAUDE_PROJECT_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from)
+}
+
+fn project_at(named: Option<PathBuf>) -> PathBuf {
+    let project = named.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+    // Drops a trailing separator, so that two clients name one project alike.
+    project.components().collect()
+}
+
+#[allow(deprecated, reason = "roots are how clients of the older era name the project")]
+async fn first_root(context: &Context) -> Option<PathBuf> {
+    // In the stateless era a server cannot send requests.
+    context.peer.peer_info().filter(|_| context.meta.protocol_version().is_none())?.capabilities.roots.as_ref()?;
+    let roots = tokio::time::timeout(Duration::from_secs(1), context.peer.list_roots()).await.ok()?.ok()?.roots;
+    Url::parse(&roots.first()?.uri).ok()?.to_file_path().ok()
+}

@@ -1,0 +1,228 @@
+//! What an agent's process and the hub say on the local socket: one line of JSON each way for each connection.
+//!
+//! Nothing here can answer a question. Older clients talk to newer hubs, so messages may only gain optional parts.
+
+mod error;
+pub mod exposure;
+mod handover;
+
+pub use error::HubError;
+pub use handover::Handover;
+
+use agentui_base::asset::Asset;
+use agentui_base::{clock, worker};
+use agentui_core::question::{Definition, Ending, Event, Output, Status, Update, Wake};
+use agentui_core::read::Problems;
+use agentui_core::values::Values;
+use agentui_core::wire::Asker;
+use serde::{Deserialize, Serialize};
+
+use exposure::Exposure;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Envelope<R> {
+    /// A hub that is older than this gives way. Absent when the caller only wants to look.
+    pub build: Option<Build>,
+    pub agent: String,
+    /// False for a client of 0.1.0, which knows only [`Response::Refused`].
+    #[serde(default)]
+    pub takes_typed_errors: bool,
+    pub request: R,
+}
+
+/// Orders executables by version, and then by age, so that reinstalling from source also counts as an upgrade.
+#[derive(Debug, Clone, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub struct Build {
+    version: Vec<u32>,
+    modified: i64,
+}
+
+impl Build {
+    /// Read once: after an upgrade the file is another build, and a hub that asks a question would yield to itself.
+    pub fn current() -> Self {
+        static CURRENT: std::sync::LazyLock<Build> = std::sync::LazyLock::new(Build::of_executable);
+        CURRENT.clone()
+    }
+
+    fn of_executable() -> Self {
+        let version = env!("CARGO_PKG_VERSION").split('.').map_while(|part| part.parse().ok()).collect();
+        let modified = worker::executable().ok().and_then(|path| path.metadata().ok()?.modified().ok());
+        Self { version, modified: modified.map_or(0, clock::millis) }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Stays open for as long as the agent lives, which is how the page knows that it is there.
+    Attend(Exposure),
+    Status,
+    Stop,
+    /// The caller chooses the id, so sending this again after a lost response makes no second question.
+    Create(Box<NewQuestion>),
+    Update {
+        id: String,
+        /// Chosen by the caller, so that sending this again after a lost response changes nothing more.
+        #[serde(default)]
+        key: Option<String>,
+        update: Box<Update>,
+        assets: Vec<Asset>,
+    },
+    Close {
+        id: String,
+        delete_files: bool,
+    },
+    Read {
+        id: String,
+        since: u32,
+    },
+    List {
+        project: String,
+    },
+    Wait(Wait),
+    /// Moves the agent's cursor forward, or back when `is_undo` says that the result never arrived.
+    Delivered {
+        delivery: Delivery,
+        is_undo: bool,
+    },
+    BrowserFailed,
+    Invite,
+    ReloadToken,
+    Prune(Prune),
+    Handover(Handover),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Prune {
+    pub ended_by: i64,
+    pub takes_unread: bool,
+    pub is_dry_run: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Pruned {
+    pub deleted: usize,
+    pub kept_unread: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct NewQuestion {
+    pub id: String,
+    pub asker: Asker,
+    pub definition: Definition,
+    pub values: Values,
+    pub assets: Vec<Asset>,
+    pub can_open_browser: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Wait {
+    pub id: Option<String>,
+    pub since: Option<u32>,
+    pub wakes: Option<Vec<Wake>>,
+    pub timeout_ms: u64,
+}
+
+/// The events that one result carried.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Delivery {
+    pub id: String,
+    pub since: u32,
+    pub seq: u32,
+    pub has_ending: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Response {
+    Done,
+    Status(HubStatus),
+    Created {
+        #[serde(rename = "session")]
+        standing: Box<Standing>,
+        warnings: Problems,
+        audience: Audience,
+    },
+    #[serde(rename = "Report")]
+    Progress(Box<Progress>),
+    #[serde(rename = "Sessions")]
+    Standings(Vec<Standing>),
+    Invitation(String),
+    Pruned(Pruned),
+    Failed(HubError),
+    /// A [`HubError`] as 0.1.0 says it.
+    Refused(Problems),
+    /// The question has ended, so the request was not carried out.
+    Ended(Box<Progress>),
+    Stopped,
+    /// The hub is making way for a newer one.
+    Yielding,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HubStatus {
+    pub pid: u32,
+    pub url: String,
+    pub port: u16,
+    pub version: String,
+    pub tabs: usize,
+    pub agents: usize,
+    pub waiting: usize,
+    /// Where other devices can reach it, best first.
+    pub lan_urls: Vec<String>,
+    pub requires_token: bool,
+}
+
+/// Who will see a new question.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Audience {
+    Tab,
+    /// Another call has just started a browser.
+    TabOpening,
+    /// The caller is to start one.
+    OpenOne,
+    Nobody,
+}
+
+/// How a question stands, as an agent is told. It holds none of the evidence.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Standing {
+    pub id: String,
+    pub title: String,
+    pub wording: String,
+    pub asker: Asker,
+    pub url: String,
+    pub port: u16,
+    pub status: Status,
+    pub ending: Option<Ending>,
+    pub output: Option<Output>,
+    pub has_options: bool,
+    pub stale: bool,
+    pub seen: bool,
+    pub values: Values,
+    pub touched: Vec<String>,
+    pub untouched: Vec<String>,
+    pub revision: u32,
+    pub last_seq: u32,
+    pub has_preview: bool,
+    /// Even a browser on this machine needs the token to answer it.
+    pub needs_token: bool,
+    pub tabs: usize,
+}
+
+/// How a question stands, and its events after `since`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Progress {
+    #[serde(rename = "session")]
+    pub standing: Standing,
+    pub since: u32,
+    pub events: Vec<Event>,
+    /// False when a wait ran out of time.
+    pub has_news: bool,
+}
+
+impl Standing {
+    /// For a result that holds the ending and no events. The ending says all that matters of them.
+    pub fn ending_delivery(&self) -> Option<Delivery> {
+        self.ending.as_ref().map(|_| Delivery { id: self.id.clone(), since: 0, seq: self.last_seq, has_ending: true })
+    }
+}

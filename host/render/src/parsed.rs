@@ -1,0 +1,82 @@
+//! A diff or a piece of code, taken apart into files and lines.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use agentui_core::content::code::Code;
+use agentui_core::content::diff::{self, File, Line, LineKind};
+
+pub struct Listing {
+    /// Names the listing in its chunks' addresses.
+    pub(crate) digest: u64,
+    pub(crate) is_diff: bool,
+    pub(crate) is_bound: bool,
+    pub(crate) language: Option<String>,
+    filename: Option<String>,
+    text: ParsedText,
+}
+
+pub(crate) struct PairedFile<'a> {
+    pub file: File<'a>,
+    /// As [`File::partners`] gives them.
+    pub partners: Vec<Option<usize>>,
+}
+
+type PairedFiles<'a> = Vec<PairedFile<'a>>;
+
+self_cell::self_cell!(
+    struct ParsedText {
+        owner: String,
+        #[covariant]
+        dependent: PairedFiles,
+    }
+);
+
+impl Listing {
+    pub(crate) fn of_diff(text: String, filename: Option<String>) -> Self {
+        Self {
+            digest: digest((&text, &filename)),
+            is_diff: true,
+            is_bound: false,
+            language: None,
+            filename,
+            text: ParsedText::new(text, |text| diff::parse(text).into_iter().map(PairedFile::of).collect()),
+        }
+    }
+
+    pub(crate) fn of_code(code: &Code) -> Self {
+        let first_line = code.first_line.unwrap_or(1);
+        Self {
+            digest: digest((&code.value, &code.filename, &code.language, first_line, code.bind)),
+            is_diff: false,
+            is_bound: code.bind,
+            language: code.language.clone(),
+            filename: code.filename.clone(),
+            text: ParsedText::new(code.value.clone(), |text| vec![PairedFile::of(as_file(text, first_line))]),
+        }
+    }
+
+    pub(crate) fn files(&self) -> &[PairedFile<'_>] {
+        self.text.borrow_dependent()
+    }
+
+    pub(crate) fn path<'a>(&'a self, file: &'a File) -> Option<&'a str> {
+        file.path().or(self.filename.as_deref())
+    }
+}
+
+impl<'a> PairedFile<'a> {
+    fn of(file: File<'a>) -> Self {
+        Self { partners: file.partners(), file }
+    }
+}
+
+fn digest(parts: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    parts.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn as_file(code: &str, first_line: u32) -> File<'_> {
+    let line = |(number, text)| Line { kind: LineKind::Context, text, old_number: None, new_number: Some(number) };
+    File { lines: (first_line..).zip(code.lines()).map(line).collect(), ..File::default() }
+}

@@ -1,0 +1,99 @@
+use agentui_core::content::diff::LineKind;
+use agentui_testkit::claims::markup::inert_text;
+use agentui_testkit::seeded;
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::{Value, json};
+
+use crate::chunk::CHUNK_LINES;
+use crate::*;
+
+fn definition(block: Value) -> Arc<Definition> {
+    let spec = json!({
+        "schemaVersion": 1, "title": "?", "content": [block], "controls": [], "actions": [],
+        "comment": {}, "preview": {},
+    });
+    serde_json::from_value(json!({ "origin": "create", "spec": spec })).unwrap()
+}
+
+fn listing(block: Value) -> Arc<Listing> {
+    Arc::clone(&Rendering::new(&definition(block)).listings[0])
+}
+
+/// The text of each line's `code` element.
+fn code_lines(html: &str) -> Vec<String> {
+    html.split("<code>").skip(1).map(|rest| inert_text(rest.split_once("</code>").unwrap().0)).collect()
+}
+
+/// Every chunk has a place in the outline, is inert, and shows its lines as they were written.
+fn check(listing: &Listing) {
+    let outline = listing.outline();
+    inert_text(&outline);
+    for (place, paired) in listing.files().iter().enumerate() {
+        for (chunk, lines) in paired.file.lines.chunks(CHUNK_LINES).enumerate() {
+            assert!(outline.contains(&format!("data-chunk=\"{}/{place}/{chunk}\"", listing.digest)), "{outline}");
+            let [unified, split] = [false, true].map(|is_split| listing.chunk(place, chunk, is_split, true).unwrap());
+            let (unified_text, split_text) = (inert_text(&unified), inert_text(&split));
+            assert!(lines.iter().all(|line| unified_text.contains(line.text) && split_text.contains(line.text)));
+            let code = lines.iter().filter(|line| !matches!(line.kind, LineKind::Hunk | LineKind::Remark));
+            assert_eq!(code_lines(&unified), code.map(|line| line.text).collect::<Vec<_>>());
+        }
+        assert_eq!(listing.chunk(place, paired.file.lines.len().div_ceil(CHUNK_LINES), false, true), None);
+    }
+}
+
+fn any_line() -> impl Strategy<Value = String> {
+    let pieces = vec!["let ", "a", "é", " = ", "\"", "/*", "<b>", "&lt;", "{{a}}", "{{", "1", "\t"];
+    prop::collection::vec(select(pieces), 0..7).prop_map(|pieces| pieces.concat())
+}
+
+/// Runs of lines, some long enough to be folded or to cross into another chunk.
+fn any_text(starts: Vec<&'static str>) -> impl Strategy<Value = String> {
+    let run = (select(starts), any_line(), prop_oneof![24 => Just(1), 4 => 2..16_usize, 1 => Just(CHUNK_LINES - 3)]);
+    prop::collection::vec(run.prop_map(|(start, line, count)| format!("{start}{line}\n").repeat(count)), 1..8)
+        .prop_map(|runs| runs.concat())
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn any_diff_is_drawn_whole_and_inert(
+        value in any_text(vec!["+", "-", "+x y ", "-x y ", " ", "@@ -1,3 +1,3 @@ ", "diff --git a b\nBinary files ", "--- a\n+++ "]),
+        filename in any_line(),
+    ) {
+        check(&listing(json!({ "kind": "diff", "value": value, "filename": filename + ".rs" })));
+    }
+
+    #[test]
+    fn any_code_is_drawn_whole_and_inert(value in any_text(vec![""]), bind: bool) {
+        let listing = listing(json!({ "kind": "code", "value": value, "language": "rust", "bind": bind }));
+        check(&listing);
+        let slots = listing.outline().matches("data-bind=\"{{a}}\"").count();
+        prop_assert_eq!(slots, if bind { value.matches("{{a}}").count() } else { 0 });
+    }
+}
+
+#[test]
+fn a_definition_is_rendered_once_for_its_snapshots_and_chunks() {
+    let diff = |value| definition(json!({ "kind": "diff", "value": value }));
+    let (first, second) = (diff("+a"), diff("+b"));
+    let rendering = Rendering::of(&first);
+    let digest = rendering.listings[0].digest;
+    assert!(Arc::ptr_eq(&for_page(&first), &rendering.page));
+    assert!(Arc::ptr_eq(&find(&first, digest).unwrap(), &rendering.listings[0]));
+    assert!(find(&second, digest).is_none(), "one question's key opens no other's listing");
+
+    let kept = Arc::downgrade(&rendering);
+    drop((rendering, first));
+    for_page(&second);
+    assert_eq!(kept.strong_count(), 0, "it outlived its definition");
+}
+
+#[test]
+fn a_line_full_of_placeholders_takes_no_time() {
+    let (value, started) = ("{{a}} ".repeat(50_000), std::time::Instant::now());
+    let outline = listing(json!({ "kind": "code", "value": value, "bind": true })).outline();
+    assert_eq!(outline.matches("data-bind").count(), 50_000);
+    assert!(started.elapsed().as_secs() < 10);
+}

@@ -1,0 +1,215 @@
+//! Questions, their logs and their images in the database. Only the hub writes them.
+
+use std::sync::Arc;
+
+use agentui_base::asset::Asset;
+use agentui_core::question::{Event, Question, Status, Timestamp, Wake};
+use agentui_core::wire::{Asker, Card, Row};
+use rusqlite::{Connection, OptionalExtension, Result, params};
+
+use crate::columns::{json, to_json};
+
+/// One step in a question's life. All of it is stored, or none.
+pub struct Step<'a> {
+    pub question: &'a Question,
+    pub events: &'a [Event],
+    /// Present when the question is new.
+    pub asker: Option<&'a Asker>,
+    pub has_new_definition: bool,
+    pub assets: &'a [Asset],
+}
+
+pub fn wake_bits(wakes: &[Wake]) -> u8 {
+    let bit = |wake: &Wake| match wake {
+        Wake::Values => 1,
+        Wake::Comment => 2,
+        Wake::Error => 4,
+        Wake::Finalize => 8,
+    };
+    wakes.iter().map(bit).fold(0, |bits, bit| bits | bit)
+}
+
+pub fn save(db: &mut Connection, step: &Step) -> Result<()> {
+    // An ending must also survive a power cut. Other steps need only survive a crash, which costs no flush.
+    let is_ending = step.question.state.ending.is_some();
+    if is_ending {
+        db.pragma_update(None, "synchronous", "FULL")?;
+    }
+    let written = write(db, step);
+    if is_ending {
+        db.pragma_update(None, "synchronous", "NORMAL")?;
+    }
+    written
+}
+
+fn write(db: &mut Connection, step: &Step) -> Result<()> {
+    let Question { id, definition, state } = step.question;
+    let (card, is_open) = (to_json(&Card::of(step.question))?, state.ending.is_none());
+    let db = db.transaction()?;
+    match step.asker {
+        Some(asker) => db
+            .prepare_cached(
+                "INSERT INTO questions (id, is_open, updated_at, card, state, agent_id, project, asker, usual_wakes)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            )?
+            .execute(params![
+                id,
+                is_open,
+                state.updated_at,
+                card,
+                to_json(state)?,
+                asker.id,
+                asker.project,
+                to_json(asker)?,
+                wake_bits(definition.usual_wakes()),
+            ])?,
+        None => db
+            .prepare_cached("UPDATE questions SET is_open = ?2, updated_at = ?3, card = ?4, state = ?5 WHERE id = ?1")?
+            .execute(params![id, is_open, state.updated_at, card, to_json(state)?])?,
+    };
+    if !is_open || step.events.iter().any(|event| event.kind.wake().is_some()) {
+        db.prepare_cached("UPDATE questions SET can_wake = 1 WHERE id = ? AND NOT can_wake")?.execute([id])?;
+    }
+    if step.has_new_definition {
+        db.prepare_cached("INSERT OR REPLACE INTO definitions VALUES (?, ?)")?.execute([id, &to_json(definition)?])?;
+    }
+    for event in step.events {
+        let wake = wake_bits(event.kind.wake().as_slice());
+        db.prepare_cached("INSERT INTO events VALUES (?, ?, ?, ?)")?.execute(params![
+            id,
+            event.seq,
+            wake,
+            to_json(event)?
+        ])?;
+    }
+    for asset in step.assets {
+        add_asset(&db, id, asset)?;
+    }
+    if state.status() == Status::Finalized {
+        super::widgets::remember_answer(&db, id, &state.values)?;
+    }
+    db.commit()
+}
+
+pub fn load(db: &Connection, id: &str) -> Result<Option<Question>> {
+    db.prepare_cached("SELECT definition, state FROM questions JOIN definitions ON question_id = id WHERE id = ?")?
+        .query_row([id], |row| {
+            Ok(Question { id: id.to_owned(), definition: Arc::new(json(row, 0)?), state: json(row, 1)? })
+        })
+        .optional()
+}
+
+/// The events after `since`, oldest first, stopping once they are more than any result could hold.
+pub fn events(db: &Connection, id: &str, since: u32) -> Result<Vec<Event>> {
+    let mut query = db.prepare_cached("SELECT event FROM events WHERE question_id = ? AND seq > ? ORDER BY seq")?;
+    let mut rows = query.query(params![id, since])?;
+    let (mut events, mut bytes) = (Vec::new(), 0);
+    while let Some(row) = rows.next()?.filter(|_| bytes <= agentui_core::limits::RESULT_TEXT_BYTES) {
+        bytes += row.get_ref(0)?.as_bytes()?.len();
+        events.push(json(row, 0)?);
+    }
+    Ok(events)
+}
+
+/// The row says that its agent is absent, which only the hub can correct.
+pub fn row(db: &Connection, id: &str) -> Result<Row> {
+    db.prepare_cached("SELECT id, asker, card, is_read FROM questions WHERE id = ?")?.query_row([id], read_row)
+}
+
+pub fn inbox_rows(db: &Connection, is_open: bool, limit: usize) -> Result<Vec<Row>> {
+    db.prepare_cached(
+        "SELECT id, asker, card, is_read FROM questions WHERE NOT is_cleared AND is_open = ?
+         ORDER BY updated_at DESC LIMIT ?",
+    )?
+    .query_map(params![is_open, limit as u32], read_row)?
+    .collect()
+}
+
+fn read_row(row: &rusqlite::Row) -> Result<Row> {
+    Ok(Row {
+        id: row.get(0)?,
+        asker: json(row, 1)?,
+        card: json::<Card>(row, 2)?.for_page(),
+        read: row.get(3)?,
+        agent_present: false,
+    })
+}
+
+pub fn asker(db: &Connection, id: &str) -> Result<Asker> {
+    db.prepare_cached("SELECT asker FROM questions WHERE id = ?")?.query_row([id], |row| json(row, 0))
+}
+
+pub fn count_open(db: &Connection) -> Result<usize> {
+    db.prepare_cached("SELECT count(*) FROM questions WHERE NOT is_cleared AND is_open = 1")?
+        .query_row([], |row| Ok(row.get::<_, u32>(0)? as usize))
+}
+
+pub fn has_open_since(db: &Connection, since: Timestamp) -> Result<bool> {
+    db.prepare_cached("SELECT 1 FROM questions WHERE NOT is_cleared AND is_open = 1 AND updated_at > ?")?
+        .exists([since])
+}
+
+/// A project's questions: the open ones first, then the newest.
+pub fn in_project(db: &Connection, project: &str, limit: usize) -> Result<Vec<String>> {
+    db.prepare_cached("SELECT id FROM questions WHERE project = ? ORDER BY is_open DESC, updated_at DESC LIMIT ?")?
+        .query_map(params![project, limit as u32], |row| row.get(0))?
+        .collect()
+}
+
+pub fn clear(db: &Connection, id: &str) -> Result<()> {
+    db.prepare_cached("UPDATE questions SET is_cleared = 1 WHERE id = ?")?.execute([id]).map(drop)
+}
+
+pub struct Marks {
+    /// Some agent has been given the ending.
+    pub is_read: bool,
+    pub is_cleared: bool,
+}
+
+pub fn marks(db: &Connection, id: &str) -> Result<Marks> {
+    db.prepare_cached("SELECT is_read, is_cleared FROM questions WHERE id = ?")?
+        .query_row([id], |row| Ok(Marks { is_read: row.get(0)?, is_cleared: row.get(1)? }))
+}
+
+/// The questions that had ended by then, each with whether an agent has read its ending.
+pub fn ended_by(db: &Connection, time: Timestamp) -> Result<Vec<(String, bool)>> {
+    db.prepare("SELECT id, is_read FROM questions WHERE NOT is_open AND updated_at <= ?")?
+        .query_map([time], |row| Ok((row.get(0)?, row.get(1)?)))?
+        .collect()
+}
+
+/// Also gives the space back to the disk.
+pub fn delete(db: &mut Connection, ids: &[String]) -> Result<()> {
+    let transaction = db.transaction()?;
+    for id in ids {
+        transaction.prepare_cached("DELETE FROM questions WHERE id = ?")?.execute([id])?;
+    }
+    transaction.commit()?;
+    // This needs free space and no other reader. Without them the freed pages are reused all the same.
+    db.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);").ok();
+    Ok(())
+}
+
+pub fn asset(db: &Connection, question_id: &str, id: &str) -> Result<Option<Asset>> {
+    db.prepare_cached("SELECT media_type, bytes FROM assets WHERE question_id = ? AND id = ?")?
+        .query_row([question_id, id], |row| {
+            Ok(Asset { id: id.to_owned(), media_type: row.get(0)?, bytes: row.get(1)? })
+        })
+        .optional()
+}
+
+pub fn assets(db: &Connection, question_id: &str) -> Result<Vec<Asset>> {
+    db.prepare("SELECT id, media_type, bytes FROM assets WHERE question_id = ?")?
+        .query_map([question_id], |row| Ok(Asset { id: row.get(0)?, media_type: row.get(1)?, bytes: row.get(2)? }))?
+        .collect()
+}
+
+pub fn add_asset(db: &Connection, question_id: &str, asset: &Asset) -> Result<()> {
+    db.prepare_cached("INSERT OR IGNORE INTO assets VALUES (?, ?, ?, ?)")?
+        .execute(params![question_id, asset.id, asset.media_type, asset.bytes])
+        .map(drop)
+}
+
+pub fn delete_assets(db: &Connection, question_id: &str) -> Result<()> {
+    db.prepare_cached("DELETE FROM assets WHERE question_id = ?")?.execute([question_id]).map(drop)
+}

@@ -1,0 +1,48 @@
+//! `ui_get_state`.
+
+use agentui_client::{CallError, Client};
+use agentui_core::read;
+use agentui_protocol::Standing;
+use serde_json::{Value, json};
+
+use crate::arguments::read_since;
+use crate::{Call, ToolResult, fit, wording};
+
+pub async fn run(client: &Client, call: Call) -> Result<ToolResult, CallError> {
+    let (id, since) = read::arguments(call.arguments, |fields| Some((fields.text("sessionId"), read_since(fields))))?;
+    let Some(id) = id else {
+        let standings = client.list(&call.caller.project).await?;
+        return Ok(json!({
+            "sessions": standings.iter().map(|standing| summary(client, standing)).collect::<Vec<_>>(),
+            "next": "These are this project's latest questions, waiting ones first. Pass a sessionId to ui_wait or \
+                     ui_get_state to collect one.",
+        })
+        .into());
+    };
+    let progress = client.read(&id, since.unwrap_or(0)).await?;
+    let standing = &progress.standing;
+    let mut result = json!({ "session": summary(client, standing) });
+    wording::extend(&mut result, wording::ending_fields(standing));
+    result["next"] = wording::after_ending(standing).unwrap_or_else(|| wording::while_open(standing)).into();
+    let delivery = fit::add_events(&mut result, &progress);
+    Ok(ToolResult::delivering(result, Some(delivery)))
+}
+
+fn summary(client: &Client, standing: &Standing) -> Value {
+    json!({
+        "sessionId": standing.id,
+        "title": standing.title,
+        "status": standing.status,
+        "stale": standing.stale,
+        "url": standing.url,
+        "values": standing.values,
+        "touched": standing.touched,
+        "untouched": standing.untouched,
+        "revision": standing.revision,
+        "lastEventSeq": standing.last_seq,
+        "hasPreview": standing.has_preview,
+        "connectedClients": standing.tabs,
+        "askedBy": standing.asker.name,
+        "mine": standing.asker.id == client.agent_id(),
+    })
+}

@@ -1,0 +1,50 @@
+//! `ui_update`.
+
+use agentui_client::{CallError, Client, Updated};
+use agentui_core::question::Update;
+use agentui_core::read::{self, Fields};
+use agentui_core::spec::{Files, Spec};
+use serde_json::json;
+
+use crate::arguments::{read_module, read_session_id};
+use crate::{Call, ToolResult, fit, wording};
+
+pub async fn run(client: &Client, call: Call) -> Result<ToolResult, CallError> {
+    let Call { caller, arguments, .. } = call;
+    let ((id, update), assets) =
+        caller.read(|files| read::arguments(arguments, |fields| read_fields(fields, files))).await?;
+    match client.update(&id, update, assets).await? {
+        Updated::Applied(standing) => Ok(json!({
+            "sessionId": standing.id,
+            "url": standing.url,
+            "revision": standing.revision,
+            "values": standing.values,
+            "touched": standing.touched,
+            "untouched": standing.untouched,
+            "hasPreview": standing.has_preview,
+            "next": "The page shows the change. Call ui_wait for the person's response.",
+        })
+        .into()),
+        Updated::TooLate(standing) => {
+            let mut ending = json!({ "sessionId": standing.id, "status": standing.status });
+            wording::extend(&mut ending, wording::ending_fields(&standing));
+            let ending = fit::within_limit(ending, client.data()).await?;
+            let how = wording::after_ending(&standing).unwrap_or_default();
+            Err(anyhow::anyhow!("Not updated, because the question has ended. {how}\n{ending}").into())
+        }
+    }
+}
+
+fn read_fields(fields: &mut Fields, files: &mut dyn Files) -> Option<(String, Update)> {
+    let id = read_session_id(fields);
+    let is_empty = ["spec", "previewModule", "values"].iter().all(|key| fields.peek(key).is_none());
+    let update = Update {
+        spec: fields.optional("spec").and_then(|node| Spec::read(node, files)),
+        module: read_module(fields),
+        values: fields.optional("values").and_then(|node| node.map()).unwrap_or_default(),
+    };
+    if is_empty {
+        return fields.fail("", || "there is nothing to change; give spec, previewModule or values".into());
+    }
+    Some((id?, update))
+}

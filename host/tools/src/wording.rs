@@ -1,0 +1,114 @@
+//! The parts of a result that say what happened and what to do next.
+
+use agentui_client::{Created, browser};
+use agentui_core::question::{CloseReason, Ending, EventKind};
+use agentui_core::text::truncate;
+use agentui_protocol::{Progress, Standing};
+use serde_json::{Map, Value, json};
+
+/// Adds the fields of `more` to `result`, leaving out the ones that are null.
+pub fn extend(result: &mut Value, more: Value) {
+    if let (Value::Object(result), Value::Object(more)) = (result, more) {
+        result.extend(more.into_iter().filter(|(_, value)| !value.is_null()));
+    }
+}
+
+/// An object without its null fields.
+pub fn object(fields: Value) -> Value {
+    let mut result = Value::Object(Map::new());
+    extend(&mut result, fields);
+    result
+}
+
+/// How a question ended. The fields repeat the question, since several callers may share a process.
+pub fn ending_fields(standing: &Standing) -> Value {
+    match &standing.ending {
+        None => json!({}),
+        Some(Ending::Finalized { choice }) => {
+            json!({ "question": standing.wording, "choice": choice, "output": standing.output })
+        }
+        Some(Ending::Closed { reason, note }) => {
+            json!({ "question": standing.wording, "closedReason": reason, "note": note })
+        }
+    }
+}
+
+/// `next`, and `forward` when the person may be on another machine.
+pub fn after_creating(created: &Created) -> Value {
+    let Standing { id, url, port, needs_token, .. } = &created.standing;
+    let collect = format!("Carry on with work that does not depend on it, then call ui_wait with sessionId \"{id}\".");
+    if created.has_audience {
+        return json!({ "next": format!("The question is in the person's browser, at {url}. {collect}") });
+    }
+    let unlock = if *needs_token { " Their browser needs the link from `agentui open` once." } else { "" };
+    json!({
+        "forward": browser::forwarding_command(*port),
+        "next": format!(
+            "No tab is open, so ask the person to open {url} now. If they are on another machine, they first run the \
+             command in \"forward\".{unlock} {collect}"
+        ),
+    })
+}
+
+pub fn after_ending(standing: &Standing) -> Option<String> {
+    let question = truncate(&standing.wording, 200);
+    Some(match standing.ending.as_ref()? {
+        Ending::Finalized { .. } => {
+            let output = standing.output.as_ref()?;
+            let verdict = match &output.choice_label {
+                Some(label) => format!("The person answered \"{question}\" with \"{}\".", truncate(label, 200)),
+                None if standing.has_options => {
+                    format!("The person picked none of the options for \"{question}\"; their comment is the answer.")
+                }
+                None => format!("The person answered \"{question}\"."),
+            };
+            let comments = if output.comments.is_empty() { "" } else { " Read their comments before you act." };
+            let notes = if output.annotations.is_empty() {
+                ""
+            } else {
+                " Their notes in output.annotations qualify the answer: address each."
+            };
+            format!("{verdict}{comments}{notes}{}", about_untouched(standing))
+        }
+        Ending::Closed { reason: Some(CloseReason::Dismissed | CloseReason::Cleared), note } => {
+            let why = if note.is_some() { " Their note says why." } else { "" };
+            format!(
+                "The person dismissed \"{question}\" without answering.{why} Nothing was approved and the values are \
+                 not decisions. Do not ask it again unchanged."
+            )
+        }
+        Ending::Closed { reason: None, .. } => format!("An agent closed \"{question}\" before it was answered."),
+    })
+}
+
+fn about_untouched(standing: &Standing) -> String {
+    if standing.untouched.is_empty() {
+        return String::new();
+    }
+    let ids = truncate(&standing.untouched.join(", "), 400);
+    format!(" Nobody touched {ids}: those are still your own suggestions, not decisions.")
+}
+
+pub fn after_news(progress: &Progress) -> String {
+    let has = |test: fn(&EventKind) -> bool| progress.events.iter().any(|event| test(&event.kind));
+    let happened = if has(|kind| matches!(kind, EventKind::PreviewError { .. })) {
+        "The preview failed; its error is in events. Repair it with ui_update."
+    } else if has(|kind| matches!(kind, EventKind::Comment { .. })) {
+        "The person commented; the text is in events. You can revise the question with ui_update."
+    } else {
+        "The person is still adjusting."
+    };
+    format!("{happened} This is not an answer yet: call ui_wait again.{}", about_untouched(&progress.standing))
+}
+
+pub fn while_open(standing: &Standing) -> String {
+    let seen = match (standing.tabs, standing.seen) {
+        (1.., _) => "The person has it open.".to_owned(),
+        (0, true) => "The person has seen it.".to_owned(),
+        (0, false) => format!("Nobody has opened it yet, so pass {} on to the person.", standing.url),
+    };
+    format!(
+        "No answer yet, and silence is not an answer. {seen} The question stays open: carry on with other work, or \
+         call ui_wait again."
+    )
+}
