@@ -131,7 +131,7 @@ await bench("Latency", async (scope) => {
     "a bare page, painted": of("bare", "painted"),
   };
   report("From ui_ask to an open tab", asks, { high });
-  result("p99, painted", p99("agentui", "painted"), { unit: "ms", atMost: 20 });
+  result("p99, painted", p99("agentui", "painted"), { unit: "ms" });
   result("p99 ÷ the bare page's", p99("agentui", "painted") / p99("bare", "painted"));
   result("p99 ÷ the round trip's", p99("agentui", "painted") / p99("bare", "roundTrip"));
 

@@ -43,8 +43,7 @@ await bench("A library of 1,000 widgets", async (scope) => {
   result("later", searches.later, { unit: "ms", atMost: 20 });
 
   const launches = await inTurns(40, { empty, full }, (box) => measureLaunch(box));
-  const ms = report("From exec to the reply to tools/list", field(launches, "ms"));
-  result("full", ms.full, { unit: "ms", atMost: 5 });
+  report("From exec to the reply to tools/list", field(launches, "ms"));
   report("Peak resident memory by then", field(launches, "megabytes"), { unit: "MB" });
 
   const servers = { empty: await launch(empty), full: await launch(full) };

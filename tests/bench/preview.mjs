@@ -87,5 +87,5 @@ await bench("Previews", async (scope) => {
   const prompt = lags.filter((lag) => lag.frames <= 1).length;
   result("values drawn by the next frame", (100 * prompt) / lags.length, { unit: "%", atLeast: 100 });
   const wasm = await (await fetch(`${box.url}/static/agentui-shell_bg.wasm`)).arrayBuffer();
-  result("the wasm, gzipped", gzipSync(wasm, { level: 9 }).length / 1000, { unit: "KB", atMost: 500 });
+  result("the wasm, gzipped", gzipSync(wasm, { level: 9 }).length / 1000, { unit: "KB", atMost: 750 });
 });

@@ -78,6 +78,8 @@ const megabytes = (pid, file, key) =>
 
 export const peakMegabytes = (pid) => megabytes(pid, "status", "VmHWM");
 
+export const residentMegabytes = (pid) => megabytes(pid, "status", "VmRSS");
+
 /** Resident memory, with each shared page divided among the processes that map it. */
 export const proportionalMegabytes = (pid) => megabytes(pid, "smaps_rollup", "Pss");
 

@@ -33,7 +33,7 @@ pub struct Markdown {
 }
 
 impl Markdown {
-    pub(crate) fn unbound(value: String) -> Self {
+    pub fn unbound(value: String) -> Self {
         Self { value, path: None, read: None, bind: false, stored: None, html: None }
     }
 

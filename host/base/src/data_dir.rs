@@ -46,6 +46,11 @@ impl DataDir {
         self.0.join("agentui.db")
     }
 
+    /// Images, modules and long texts, each in a file that is named by its content.
+    pub fn blobs(&self) -> PathBuf {
+        self.0.join("blobs")
+    }
+
     /// The user's own widgets.
     pub fn library(&self) -> PathBuf {
         let chosen = std::env::var_os("AGENT_UI_LIBRARY_DIR").and_then(|dir| std::path::absolute(dir).ok());

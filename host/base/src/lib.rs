@@ -9,6 +9,7 @@ pub mod logging;
 pub mod plain_text;
 pub mod platform;
 pub mod runtime;
+pub mod size;
 pub mod sync;
 pub mod text_file;
 pub mod tls;

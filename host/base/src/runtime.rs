@@ -18,3 +18,11 @@ pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'st
         Err(Err(_)) => std::future::pending().await,
     }
 }
+
+/// Starts a runtime on a thread of its own, for tasks that block now and then and must not hold up the first.
+pub fn start_another() -> std::io::Result<tokio::runtime::Handle> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let handle = runtime.handle().clone();
+    std::thread::Builder::new().spawn(move || runtime.block_on(std::future::pending::<()>()))?;
+    Ok(handle)
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use agentui_core::question::{EventKind, Output, is_image_name};
 use agentui_evidence::computed;
 use agentui_protocol::{Progress, Standing};
-use agentui_store::questions;
+use agentui_store::{assets, questions};
 use anyhow::Context;
 
 use crate::Client;
@@ -46,8 +46,10 @@ impl Client {
             client.with_store(|db| {
                 let question = questions::load(db, &id)?.context("the question has been deleted")?;
                 let used: BTreeSet<_> = question.spec().computed().map(|block| &block.asset).collect();
-                let modules = used.into_iter().filter_map(|asset| questions::asset(db, &id, asset).transpose());
-                let modules = modules.collect::<Result<Vec<_>, _>>()?;
+                let mut modules = Vec::new();
+                for asset in used {
+                    modules.extend(assets::find(db, &id, asset)?.map(|module| module.read(client.data())).transpose()?);
+                }
                 Ok((question, modules))
             })
         };

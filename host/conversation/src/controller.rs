@@ -80,7 +80,9 @@ impl Controller {
     }
 
     pub fn save_now(&self, id: &ConversationId) {
-        if let Some(reply) = lock(&self.streams).get(id) {
+        // The lock is let go first, since saving can wait for the database.
+        let reply = lock(&self.streams).get(id).cloned();
+        if let Some(reply) = reply {
             reply.save();
         }
     }

@@ -32,6 +32,7 @@ pub struct LocalFiles<'a> {
     reach: Reach,
     cancellation: Cancellation,
     text_bytes: usize,
+    asset_bytes: usize,
     pub assets: Vec<Asset>,
 }
 
@@ -50,7 +51,7 @@ impl<'a> LocalFiles<'a> {
     }
 
     fn new(base: &'a Path, reach: Reach) -> Self {
-        Self { base, reach, cancellation: Cancellation::default(), text_bytes: 0, assets: Vec::new() }
+        Self { base, reach, cancellation: Cancellation::default(), text_bytes: 0, asset_bytes: 0, assets: Vec::new() }
     }
 
     fn resolve(&self, path: &str) -> PathBuf {
@@ -66,14 +67,14 @@ impl<'a> LocalFiles<'a> {
         Ok((text, Provenance { from, at: clock::now() }))
     }
 
-    fn keep(&mut self, id: &str, media_type: &str, bytes: Vec<u8>) -> Result<(), String> {
-        if self.assets.iter().all(|asset| asset.id != id) {
-            let total = bytes.len() + self.assets.iter().map(|asset| asset.bytes.len()).sum::<usize>();
-            within(total, CALL_IMAGE_BYTES)
-                .map_err(|message| format!("with the images and modules before it, {message} a call"))?;
-            self.assets.push(Asset { id: id.to_owned(), media_type: media_type.to_owned(), bytes });
-        }
-        Ok(())
+    fn count_asset(&mut self, bytes: &[u8]) -> Result<(), String> {
+        self.asset_bytes += bytes.len();
+        within(self.asset_bytes, CALL_IMAGE_BYTES)
+            .map_err(|message| format!("with the images and modules before it, {message} a call"))
+    }
+
+    fn has_asset(&self, id: &str) -> bool {
+        self.assets.iter().any(|asset| asset.id == id)
     }
 
     fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
@@ -126,9 +127,14 @@ impl Files for LocalFiles<'_> {
         };
         within(bytes.len(), IMAGE_BYTES)?;
         let media_type = image_type(&bytes).ok_or("this is not a PNG, JPEG, GIF, WebP, AVIF, BMP or SVG image")?;
+        // Counted each time that it is named, because each time it is read and drawn.
+        self.count_asset(&bytes)?;
         // Named by content, so an image that is sent again is the same image.
         let id = id::digest(&bytes, 16);
-        self.keep(&id, media_type, bytes).map(|()| id)
+        if !self.has_asset(&id) {
+            self.assets.push(Asset { id: id.clone(), media_type: media_type.to_owned(), bytes });
+        }
+        Ok(id)
     }
 
     fn module(&mut self, source: ModuleSource) -> Result<(String, Option<Provenance>), String> {
@@ -142,7 +148,11 @@ impl Files for LocalFiles<'_> {
         let bytes = computed::assemble(written)?;
         // Named by content, so blocks that share a module share its copy.
         let id = id::digest(&bytes, 16);
-        self.keep(&id, computed::MEDIA_TYPE, bytes).map(|()| (id, read))
+        if !self.has_asset(&id) {
+            self.count_asset(&bytes)?;
+            self.assets.push(Asset { id: id.clone(), media_type: computed::MEDIA_TYPE.to_owned(), bytes });
+        }
+        Ok((id, read))
     }
 }
 

@@ -2,29 +2,26 @@
 
 use std::sync::Arc;
 
-use agentui_base::token::Token;
-use agentui_core::question::{Command, Refusal};
-use agentui_core::read::Problems;
-use agentui_protocol::{Envelope, HubError, Request, Response};
-use agentui_store::questions;
+use agentui_base::runtime::off_thread;
+use agentui_protocol::{Build, Envelope, HubError, Request, Response};
 use serde::de::IgnoredAny;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 
-use crate::board::BoardError;
 use crate::{Hub, Leaving};
 
-const MOST_LISTED: usize = 30;
+/// A request up to this long is parsed in less time than handing it to another thread would take.
+const SHORT_LINE: usize = 8 * 1024;
 
 pub async fn serve(hub: Arc<Hub>, stream: impl AsyncRead + AsyncWrite + Unpin) {
-    let mut stream = BufReader::with_capacity(1024, stream);
+    let mut stream = BufReader::with_capacity(SHORT_LINE, stream);
     let mut leaving = hub.leaving.subscribe();
-    let reply = tokio::select! {
+    let response = tokio::select! {
         biased;
         why = leaving.wait_for(Option::is_some) => Some(farewell(why.ok().and_then(|why| *why))),
-        reply = respond(&hub, &mut stream) => reply,
+        response = respond(&hub, &mut stream) => response,
     };
-    if let Some(reply) = reply {
-        send(&mut stream, &reply).await;
+    if let Some(response) = response {
+        send(&mut stream, &response).await;
     }
 }
 
@@ -32,8 +29,8 @@ fn farewell(why: Option<Leaving>) -> Response {
     if why == Some(Leaving::Replaced) { Response::Yielding } else { Response::Stopped }
 }
 
-async fn send(stream: &mut (impl AsyncWrite + Unpin), reply: &Response) {
-    let mut line = serde_json::to_vec(reply).expect("a reply is plain data");
+async fn send(stream: &mut (impl AsyncWrite + Unpin), response: &Response) {
+    let mut line = serde_json::to_vec(response).expect("a response is plain data");
     line.push(b'\n');
     // An agent that has gone asks again, or another collects by id.
     stream.write_all(&line).await.ok();
@@ -43,26 +40,18 @@ async fn send(stream: &mut (impl AsyncWrite + Unpin), reply: &Response) {
 async fn respond(hub: &Arc<Hub>, stream: &mut BufReader<impl AsyncRead + AsyncWrite + Unpin>) -> Option<Response> {
     let mut line = Vec::new();
     stream.read_until(b'\n', &mut line).await.ok().filter(|length| *length > 0)?;
-    let parsed = serde_json::from_slice::<Envelope<Request>>(&line);
-    // A newer client may ask for something that this hub cannot even read.
-    let build = match &parsed {
-        Ok(envelope) => envelope.build.clone(),
-        Err(_) => serde_json::from_slice::<Envelope<IgnoredAny>>(&line).ok().and_then(|envelope| envelope.build),
-    };
-    drop(line);
+    let (build, parsed) = if line.len() <= SHORT_LINE { parse(&line) } else { off_thread(move || parse(&line)).await };
     if build.is_some_and(|build| build > hub.build) {
         hub.leave(Leaving::Replaced);
         return Some(Response::Yielding);
     }
-    let Envelope { agent, request, .. } = match parsed {
+    let Envelope { agent, request, takes_typed_errors, .. } = match parsed {
         Ok(envelope) => envelope,
-        Err(error) => {
-            return Some(Response::Refused(Problems::one("hub", format!("cannot read the request: {error}"))));
-        }
+        Err(error) => return Some(failure(HubError::Internal(format!("cannot read the request: {error}")), false)),
     };
     if let Request::Attend(exposure) = request {
         if let Err(error) = hub.widen(exposure) {
-            return Some(failure(&error));
+            return Some(failure(HubError::Internal(format!("{error:#}")), takes_typed_errors));
         }
         let _attending = Attending::begin(hub, &agent);
         send(stream, &Response::Done).await;
@@ -71,82 +60,23 @@ async fn respond(hub: &Arc<Hub>, stream: &mut BufReader<impl AsyncRead + AsyncWr
     }
     tokio::select! {
         biased;
-        outcome = carry_out(hub, &agent, request) => Some(outcome.unwrap_or_else(refusal)),
+        outcome = hub.carry_out(&agent, request) => Some(outcome.unwrap_or_else(|error| failure(error, takes_typed_errors))),
         _ = stream.read_u8() => None,
     }
 }
 
-async fn carry_out(hub: &Hub, agent: &str, request: Request) -> Result<Response, BoardError> {
-    if let Request::Wait(wait) = &request {
-        return hub.wait(agent, wait).await;
-    }
-    let board = &mut *hub.board();
-    Ok(match request {
-        Request::Attend(_) | Request::Wait(_) => Response::Done,
-        Request::Status => Response::Status(hub.status(board)?),
-        Request::Invite => Response::Invitation(hub.gate().invite()),
-        Request::ReloadToken => match Token::load(&hub.data) {
-            Ok(token) => {
-                hub.token.send_replace(token);
-                Response::Done
-            }
-            Err(error) => failure(&error),
-        },
-        Request::Prune(prune) => hub.prune(board, &prune)?,
-        Request::Handover(handover) => {
-            hub.conversations.receive(handover);
-            Response::Done
-        }
-        Request::Stop => {
-            hub.leave(Leaving::Stopped);
-            Response::Done
-        }
-        Request::Create(new) => {
-            let (id, can_open_browser) = (new.id.clone(), new.can_open_browser);
-            let warnings = board.create(*new)?;
-            let standing = Box::new(hub.standing(board, &id)?);
-            let audience = board.tabs.audience(can_open_browser && standing.ending.is_none());
-            Response::Created { standing, warnings, audience }
-        }
-        Request::Update { id, update, assets, .. } => match board.apply(&id, Command::Update(update), &assets, None) {
-            Ok(()) => Response::Progress(hub.progress(board, &id, u32::MAX)?),
-            Err(BoardError::Refused(Refusal::Ended(_))) => Response::Ended(hub.progress(board, &id, u32::MAX)?),
-            Err(error) => return Err(error),
-        },
-        Request::Close { id, delete_files } => {
-            board.apply(&id, Command::Close(None), &[], None)?;
-            if delete_files {
-                questions::delete_assets(&board.db, &id)?;
-                std::fs::remove_dir_all(hub.data.question_files(&id)).ok();
-            }
-            Response::Progress(hub.progress(board, &id, u32::MAX)?)
-        }
-        Request::Read { id, since } => Response::Progress(hub.progress(board, &id, since)?),
-        Request::List { project } => {
-            let ids = questions::in_project(&board.db, &project, MOST_LISTED)?;
-            Response::Standings(hub.standings(board, &ids)?)
-        }
-        Request::Delivered { delivery, is_undo } => {
-            board.deliver(agent, &delivery, is_undo)?;
-            Response::Done
-        }
-        Request::BrowserFailed => {
-            board.tabs.stop_expecting_one();
-            Response::Done
-        }
-    })
+/// Gives the client's build even if its request cannot be read, as a newer client's may not be.
+fn parse(line: &[u8]) -> (Option<Build>, serde_json::Result<Envelope<Request>>) {
+    let parsed = serde_json::from_slice::<Envelope<Request>>(line);
+    let build = match &parsed {
+        Ok(envelope) => envelope.build.clone(),
+        Err(_) => serde_json::from_slice::<Envelope<IgnoredAny>>(line).ok().and_then(|envelope| envelope.build),
+    };
+    (build, parsed)
 }
 
-fn failure(error: &anyhow::Error) -> Response {
-    Response::Failed(HubError::Internal(format!("{error:#}")))
-}
-
-fn refusal(error: BoardError) -> Response {
-    Response::Failed(match error {
-        BoardError::Unknown => HubError::UnknownQuestion,
-        BoardError::Refused(Refusal::Invalid(problems)) => HubError::Invalid(problems),
-        BoardError::Refused(_) | BoardError::NeedsToken | BoardError::Store(_) => HubError::Internal(error.to_string()),
-    })
+fn failure(error: HubError, is_typed: bool) -> Response {
+    if is_typed { Response::Failed(error) } else { Response::Refused(error.into_problems()) }
 }
 
 /// Marks an agent as present until it is dropped.

@@ -1,27 +1,33 @@
 //! The questions, and the carrying out of the effects that the core returns.
+//!
+//! The board only changes state. It holds no image and no long text, and it renders no evidence.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
-use agentui_base::asset::Asset;
 use agentui_base::clock;
-use agentui_core::question::{CloseReason, Command, Effect, Input, Question, Refusal};
+use agentui_core::question::{CloseReason, Command, Definition, Effect, Input, Question, Refusal, Update};
 use agentui_core::read::Problems;
 use agentui_core::wire::{Inbox, Row, ToTab};
 use agentui_protocol::{Delivery, NewQuestion};
-use agentui_render::for_page;
+use agentui_store::blobs::KeptAsset;
 use agentui_store::cursors::{self, Position};
 use agentui_store::questions::{self, Marks, Step};
+use agentui_store::upkeep;
 use rusqlite::Connection;
 use tokio::sync::broadcast;
 
+use crate::cache::QuestionCache;
 use crate::tabs::{TabId, Tabs};
 
 const LISTED_OPEN: usize = 100;
 const LISTED_FINISHED: usize = 30;
-/// Questions kept parsed. The database holds the truth, so forgetting one costs only a read.
-const MOST_CACHED: usize = 32;
+/// The log is folded in the background, and by a write only if a flood of them leaves that no pause to catch up in.
+const LONGEST_LOG_PAGES: u32 = 4_000;
+/// Only for the instants in which a read must wait. A write waits in `Hub::change`, which leaves the thread free.
+const BUSY_TIMEOUT: Duration = Duration::from_millis(1);
 
 #[derive(Debug, thiserror::Error)]
 pub enum BoardError {
@@ -33,6 +39,10 @@ pub enum BoardError {
     Refused(#[from] Refusal),
     #[error("Nothing was saved, because the database failed: {0}")]
     Store(#[from] rusqlite::Error),
+    #[error("Nothing was saved, because a file in the data folder could not be used: {0}")]
+    File(#[from] std::io::Error),
+    #[error("Nothing was saved, because the data folder has been deleted or replaced.")]
+    FolderGone,
 }
 
 /// Something happened that may wake a waiter.
@@ -42,11 +52,19 @@ pub struct News {
     pub agent_id: String,
 }
 
+/// What comes with a command.
+#[derive(Default)]
+struct Along<'a> {
+    assets: &'a [KeptAsset],
+    update_key: Option<&'a str>,
+    from: Option<TabId>,
+}
+
 pub struct Board {
     pub db: Connection,
     pub tabs: Tabs,
     pub news: broadcast::Sender<News>,
-    cache: HashMap<String, Question>,
+    cache: QuestionCache,
     /// How many questions are open. Counting reads each of them, so it is done once and then kept up.
     open: OnceCell<usize>,
     /// How many connections each living agent has open.
@@ -54,15 +72,17 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(db: Connection) -> Self {
-        Self {
+    pub fn new(db: Connection) -> rusqlite::Result<Self> {
+        db.busy_timeout(BUSY_TIMEOUT)?;
+        upkeep::put_off_folding(&db, LONGEST_LOG_PAGES)?;
+        Ok(Self {
             db,
             tabs: Tabs::default(),
             news: broadcast::Sender::new(256),
-            cache: HashMap::new(),
+            cache: QuestionCache::default(),
             open: OnceCell::new(),
             attending: HashMap::new(),
-        }
+        })
     }
 
     pub fn question(&mut self, id: &str) -> Result<Question, BoardError> {
@@ -75,21 +95,25 @@ impl Board {
     }
 
     fn remember(&mut self, question: Question) {
-        if self.cache.len() >= MOST_CACHED && !self.cache.contains_key(&question.id) {
-            self.cache.retain(|id, _| self.tabs.watching(id) > 0);
-        }
-        self.cache.insert(question.id.clone(), question);
+        self.cache.shrink(|id| self.tabs.watching(id) > 0);
+        self.cache.put(question);
+    }
+
+    /// Shrinks the cache, and gives the definitions of the open questions that a tab is showing.
+    pub fn tidy(&mut self) -> Vec<Arc<Definition>> {
+        self.cache.shrink(|id| self.tabs.watching(id) > 0);
+        let open = self.tabs.watched().filter_map(|id| self.cache.get(id)).filter(|shown| shown.state.ending.is_none());
+        open.map(|question| Arc::clone(&question.definition)).collect()
     }
 
     /// Returns the warnings about starting values.
-    pub fn create(&mut self, new: NewQuestion) -> Result<Problems, BoardError> {
-        let (question, event, warnings) = Question::create(new.id, new.definition, &new.values, clock::now());
+    pub fn create(&mut self, new: &NewQuestion, assets: &[KeptAsset]) -> Result<Problems, BoardError> {
+        let (question, event, warnings) =
+            Question::create(new.id.clone(), new.definition.clone(), &new.values, clock::now());
         if matches!(self.question(&question.id), Err(BoardError::Unknown)) {
-            let (asker, assets) = (Some(&new.asker), &new.assets[..]);
-            questions::save(
-                &mut self.db,
-                &Step { question: &question, events: &[event], asker, has_new_definition: true, assets },
-            )?;
+            let (events, asker) = (&[event], Some(&new.asker));
+            let step = Step { question: &question, events, asker, has_new_definition: true, assets, update_key: None };
+            questions::save(&mut self.db, &step)?;
             self.recount(1);
             self.announce_row(&question.id);
             self.remember(question);
@@ -97,14 +121,27 @@ impl Board {
         Ok(warnings)
     }
 
-    /// Works on a copy, so that nothing is shown or remembered unless it was stored.
-    pub fn apply(
+    /// An update whose key has been seen is not applied again.
+    pub fn update(
         &mut self,
         id: &str,
-        command: Command,
-        assets: &[Asset],
-        from: Option<TabId>,
+        update: Update,
+        key: Option<&str>,
+        assets: &[KeptAsset],
     ) -> Result<(), BoardError> {
+        if key.map(|key| questions::has_update(&self.db, id, key)).transpose()? == Some(true) {
+            return Ok(());
+        }
+        self.carry_out(id, Command::Update(Box::new(update)), Along { assets, update_key: key, from: None })
+    }
+
+    pub fn apply(&mut self, id: &str, command: Command) -> Result<(), BoardError> {
+        self.carry_out(id, command, Along::default())
+    }
+
+    /// Works on a copy, so that nothing is shown or remembered unless it was stored.
+    fn carry_out(&mut self, id: &str, command: Command, along: Along) -> Result<(), BoardError> {
+        let Along { assets, update_key, from } = along;
         let mut question = self.question(id)?;
         let (earlier, was_open) = (Arc::clone(&question.definition), question.state.ending.is_none());
         let effects = question.apply(command, clock::now())?;
@@ -115,11 +152,18 @@ impl Board {
         for effect in effects {
             match effect {
                 Effect::Persist(events) => {
-                    let step = Step { question: &question, events: &events, asker: None, has_new_definition, assets };
+                    let step = Step {
+                        question: &question,
+                        events: &events,
+                        asker: None,
+                        has_new_definition,
+                        assets,
+                        update_key,
+                    };
                     questions::save(&mut self.db, &step)?;
                 }
                 Effect::Broadcast => {
-                    let definition = has_new_definition.then(|| for_page(&question.definition));
+                    let definition = has_new_definition.then(|| Arc::clone(&question.definition));
                     let changed = ToTab::Changed { id: id.to_owned(), state: question.state.clone(), definition };
                     self.tabs.tell_watchers(id, None, &changed);
                     self.announce_row(id);
@@ -150,19 +194,17 @@ impl Board {
         if matches!(input, Input::Answer(_)) && !has_token && self.question(id)?.definition.needs_token {
             return Err(BoardError::NeedsToken);
         }
-        self.apply(id, Command::Input(input), &[], from)
+        self.carry_out(id, Command::Input(input), Along { from, ..Along::default() })
     }
 
-    pub fn delete(&mut self, ids: &[String]) -> Result<(), BoardError> {
-        questions::delete(&mut self.db, ids)?;
-        self.cache.clear();
-        // Tabs connect again and list what is left, which costs less than a message for each question.
-        self.tabs.hang_up();
-        Ok(())
+    /// For a question that has been deleted from the database.
+    pub fn forget(&mut self, id: &str) {
+        self.cache.forget(id);
+        self.tabs.tell_watchers(id, None, &ToTab::Missing { id: id.to_owned() });
     }
 
     pub fn clear(&mut self, id: &str) -> Result<(), BoardError> {
-        self.apply(id, Command::Close(Some(CloseReason::Cleared)), &[], None)?;
+        self.apply(id, Command::Close(Some(CloseReason::Cleared)))?;
         questions::clear(&self.db, id)?;
         self.tabs.tell_all(&ToTab::Cleared { id: id.to_owned() });
         Ok(())

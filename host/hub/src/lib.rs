@@ -1,42 +1,61 @@
 //! The hub: one process for each data folder, which owns the ports and writes the questions.
+//!
+//! One thread serves every agent and tab. It may look at the board and change it, and nothing else: whatever reads
+//! files, renders or scans goes through `off_thread` or [`Hub::aside`].
 
 mod agents;
 mod board;
+mod cache;
 mod conversations;
 mod gate;
+mod lifetime;
 mod ports;
 mod prune;
+mod requests;
 mod settings;
 mod standing;
 mod tabs;
+mod upkeep;
 mod waiters;
 mod web;
+mod writing;
 
 pub use web::Bundle;
 
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
 
 use agentui_base::data_dir::DataDir;
 use agentui_base::platform::local_socket::Listener;
+use agentui_base::platform::{FileIdentity, memory};
+use agentui_base::runtime::off_thread;
 use agentui_base::sync::lock;
 use agentui_base::token::Token;
 use agentui_base::{Channel, logging, worker};
+use agentui_core::question::Definition;
 use agentui_library::Catalog;
 use agentui_protocol::Build;
 use agentui_protocol::exposure::Exposure;
+use agentui_render::{Rendering, Renderings};
 use agentui_store as store;
+use agentui_store::blobs::{self, Blobs};
 use anyhow::Context;
+use rusqlite::Connection;
 use tokio::sync::watch;
-use tokio::task::JoinSet;
 
 use board::Board;
 use conversations::Conversations;
 use gate::Gate;
+use lifetime::Leaving;
 use settings::Settings;
+use upkeep::Upkeep;
 
 struct Hub {
     board: Mutex<Board>,
+    /// Writers queue here, so that one which waits for the database does not block the thread.
+    write_turn: tokio::sync::Mutex<()>,
+    blobs: Blobs,
+    renderings: Renderings,
+    upkeep: Upkeep,
     catalog: Catalog,
     /// One chunk is coloured at a time, in the order asked, which leaves a core for the browser.
     colouring: tokio::sync::Semaphore,
@@ -46,38 +65,49 @@ struct Hub {
     token: watch::Sender<Token>,
     settings: Settings,
     data: DataDir,
+    /// The lock and the database as they were at the start.
+    own_files: [FileIdentity; 2],
     build: Build,
     bundle: Bundle,
     port: u16,
     leaving: watch::Sender<Option<Leaving>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Leaving {
-    /// Clients leave it down until their next call.
-    Stopped,
-    /// Clients reconnect to the newer hub.
-    Replaced,
-}
-
 impl Hub {
+    /// For looking, and for changes that store nothing. [`Self::change`] is for the rest.
     fn board(&self) -> MutexGuard<'_, Board> {
         // The board changes only after the database has, so a panic leaves nothing half done.
         lock(&self.board)
     }
 
-    fn url(&self) -> String {
-        format!("http://127.0.0.1:{}", self.port)
+    /// Runs slow work on another thread, with a connection of its own.
+    async fn aside<T: Send + 'static, E: From<rusqlite::Error> + Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self, &Connection) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        let hub = Arc::clone(self);
+        off_thread(move || work(&hub, &store::open_again(&hub.data)?)).await
     }
 
-    fn leave(&self, why: Leaving) {
-        self.leaving.send_replace(Some(why));
+    /// Renders on another thread, and runs `finish` there too.
+    async fn render<T: Send + 'static>(
+        self: &Arc<Self>,
+        definition: Arc<Definition>,
+        finish: impl FnOnce(&Rendering) -> T + Send + 'static,
+    ) -> T {
+        let hub = Arc::clone(self);
+        off_thread(move || finish(&hub.renderings.of(&definition, &|name| blobs::read_text(&hub.data, name)))).await
+    }
+
+    fn url(&self) -> String {
+        format!("http://127.0.0.1:{}", self.port)
     }
 }
 
 /// The hub worker. It returns at once if another process has won the election.
 pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
     logging::init();
+    memory::return_large_blocks_at_once();
     let build = Build::current();
     let data = DataDir::locate(channel)?;
     let Some(_lock) = data.try_hub_lock()? else { return Ok(()) };
@@ -85,71 +115,39 @@ pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
     // The client's folder may be on a drive that someone wants to eject.
     std::env::set_current_dir(data.path())?;
 
-    let db = store::open(&data)?;
-    let ports = ports::bind(channel, &settings, &db)?;
+    let is_new_folder = !data.database().exists();
+    let (mut db, blobs) = (store::open(&data)?, Blobs::new(&data));
+    if let Err(error) = store::upkeep::modernise(&mut db, &blobs) {
+        tracing::warn!("cannot move large things out of the database, so it will not shrink yet: {error:#}");
+    }
+    let ports = ports::bind(channel, &settings, &db, is_new_folder).await?;
     let listener = Listener::bind(data.path()).context("cannot open the hub's local socket")?;
-    let (board, leaving) = (Mutex::new(Board::new(db)), watch::Sender::new(None));
-    let (gate, token) = (Mutex::default(), watch::Sender::new(Token::load(&data)?));
     let hub = Arc::new(Hub {
-        board,
+        board: Mutex::new(Board::new(db)?),
+        write_turn: tokio::sync::Mutex::default(),
+        blobs,
+        renderings: Renderings::default(),
+        upkeep: Upkeep::default(),
         catalog: Catalog::default(),
         colouring: tokio::sync::Semaphore::new(1),
         conversations: Conversations::new(data.clone()),
-        gate,
-        token,
+        gate: Mutex::default(),
+        token: watch::Sender::new(Token::load(&data)?),
         settings,
+        own_files: [FileIdentity::of(&data.hub_lock())?, FileIdentity::of(&data.database())?],
         data,
         build,
         bundle,
         port: ports.number,
-        leaving,
+        leaving: watch::Sender::new(None),
     });
     // Before the first request, so that a required token is never skipped.
     hub.widen(Exposure::from_env()?)?;
     worker::report(Ok(()));
 
     tokio::select! {
-        () = serve_agents(&hub, listener) => Ok(()),
+        () = hub.serve_agents(listener) => Ok(()),
         failed = web::serve(&hub, ports) => failed,
+        never = hub.keep_up() => match never {},
     }
-}
-
-async fn serve_agents(hub: &Arc<Hub>, mut listener: Listener) {
-    let mut connections = JoinSet::new();
-    let mut leaving = hub.leaving.subscribe();
-    let mut checks =
-        tokio::time::interval(hub.settings.idle_after.clamp(Duration::from_millis(100), Duration::from_secs(10)));
-    let mut last_busy = Instant::now();
-    loop {
-        tokio::select! {
-            accepted = listener.accept() => match accepted {
-                Ok(stream) => {
-                    last_busy = Instant::now();
-                    connections.spawn(agents::serve(Arc::clone(hub), stream));
-                }
-                Err(error) => {
-                    tracing::warn!("cannot accept an agent: {error}");
-                    tokio::time::sleep(Duration::from_millis(100)).await;
-                }
-            },
-            Some(_) = connections.join_next() => {}
-            _ = checks.tick() => {
-                hub.follow_lan();
-                if !connections.is_empty()
-                    || hub.conversations.is_streaming()
-                    || hub.board().is_needed(hub.settings.stale_after_ms())
-                {
-                    last_busy = Instant::now();
-                }
-                // With its folder deleted nobody can reach it, and it would only keep the ports from its successor.
-                if last_busy.elapsed() > hub.settings.idle_after || !listener.is_reachable() {
-                    hub.leave(Leaving::Stopped);
-                }
-            }
-            _ = leaving.changed() => break,
-        }
-    }
-    drop(listener);
-    // Long enough for every connection to say why it is ending.
-    tokio::time::timeout(Duration::from_secs(1), async { while connections.join_next().await.is_some() {} }).await.ok();
 }

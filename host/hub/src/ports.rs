@@ -2,13 +2,16 @@
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr};
+use std::time::Instant;
 
 use agentui_base::Channel;
 use agentui_store as store;
 use anyhow::{Context, bail};
 use rusqlite::Connection;
 use tokio::net::TcpListener;
+use tokio::time::sleep;
 
+use crate::lifetime::FOLDER_CHECK_EVERY;
 use crate::settings::Settings;
 
 const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
@@ -19,7 +22,13 @@ pub struct Ports {
     pub frame: TcpListener,
 }
 
-pub fn bind(channel: Channel, settings: &Settings, db: &Connection) -> anyhow::Result<Ports> {
+/// A new folder may stand where one was just deleted, and then it waits for that folder's hub to let go of the ports.
+pub async fn bind(
+    channel: Channel,
+    settings: &Settings,
+    db: &Connection,
+    is_new_folder: bool,
+) -> anyhow::Result<Ports> {
     let pairs: Vec<u16> = channel.ports().step_by(2).collect();
     let wanted = match settings.port {
         Some(port) => port,
@@ -28,9 +37,15 @@ pub fn bind(channel: Channel, settings: &Settings, db: &Connection) -> anyhow::R
             store::setting(db, "port", picked)?.parse().context("the stored port is not a number")?
         }
     };
-    let error = match bind_pair(LOOPBACK, wanted) {
-        Ok(ports) => return Ok(ports),
-        Err(error) => format!("cannot listen on ports {wanted} and {}: {error}", wanted + 1),
+    let started = Instant::now();
+    let error = loop {
+        match bind_pair(LOOPBACK, wanted) {
+            Ok(ports) => return Ok(ports),
+            Err(_) if is_new_folder && started.elapsed() < FOLDER_CHECK_EVERY * 3 / 2 => {
+                sleep(FOLDER_CHECK_EVERY / 20).await
+            }
+            Err(error) => break format!("cannot listen on ports {wanted} and {}: {error}", wanted + 1),
+        }
     };
     if settings.is_port_pinned {
         bail!("{error}. Free them, or change AGENT_UI_PORT");

@@ -1,23 +1,72 @@
-//! Deleting old finished questions, and their files.
+//! Deleting old finished questions and their files. It runs on another thread, and takes turns with every other writer.
 
-use agentui_protocol::{Prune, Response};
-use agentui_store::questions;
+use std::sync::Arc;
+use std::time::Duration;
+
+use agentui_base::data_dir::NO_QUESTION;
+use agentui_protocol::{Prune, Pruned};
+use agentui_store::{questions, upkeep};
+use rusqlite::Connection;
 
 use crate::Hub;
-use crate::board::{Board, BoardError};
+use crate::board::BoardError;
+
+/// Keeps the log to a few megabytes.
+const STEPS_A_FOLD: usize = 32;
 
 impl Hub {
-    pub(crate) fn prune(&self, board: &mut Board, prune: &Prune) -> Result<Response, BoardError> {
-        let finished = questions::ended_by(&board.db, prune.ended_by)?;
-        let (doomed, kept): (Vec<_>, Vec<_>) =
-            finished.into_iter().partition(|(_, is_read)| *is_read || prune.takes_unread);
-        let ids: Vec<String> = doomed.into_iter().map(|(id, _)| id).collect();
-        if !prune.is_dry_run {
-            board.delete(&ids)?;
-            for id in ids.iter().map(String::as_str).chain([agentui_base::data_dir::NO_QUESTION]) {
+    pub(crate) async fn prune(self: &Arc<Self>, prune: Prune) -> Result<Pruned, BoardError> {
+        self.aside(move |hub, db| {
+            let (doomed, kept): (Vec<_>, Vec<_>) = questions::ended_by(db, prune.ended_by)?
+                .into_iter()
+                .partition(|(_, is_read)| *is_read || prune.takes_unread);
+            let ids: Vec<String> = doomed.into_iter().map(|(id, _)| id).collect();
+            if !prune.is_dry_run {
+                upkeep::put_off_folding(db, 0)?;
+                hub.delete(db, &ids)?;
+                hub.blobs.sweep(db)?;
+                // This needs free space for the log. Without it the freed pages are reused all the same.
+                hub.shrink(db).ok();
+            }
+            Ok(Pruned { deleted: ids.len(), kept_unread: kept.len() })
+        })
+        .await
+    }
+
+    fn delete(&self, db: &Connection, ids: &[String]) -> Result<(), BoardError> {
+        for batch in ids.chunks(STEPS_A_FOLD) {
+            for id in batch {
+                self.in_turn(|| questions::delete(db, id).map(|()| self.board().forget(id)))?;
                 std::fs::remove_dir_all(self.data.question_files(id)).ok();
             }
+            upkeep::fold_log(db).ok();
         }
-        Ok(Response::Pruned(agentui_protocol::Pruned { deleted: ids.len(), kept_unread: kept.len() }))
+        std::fs::remove_dir_all(self.data.question_files(NO_QUESTION)).ok();
+        if !ids.is_empty() {
+            // One new listing costs less than a message for each question.
+            let board = &mut *self.board();
+            let greeting = self.greeting(board)?;
+            board.tabs.tell_all(&greeting);
+        }
+        Ok(())
+    }
+
+    fn shrink(&self, db: &Connection) -> rusqlite::Result<()> {
+        let mut steps = 0;
+        while self.in_turn(|| upkeep::shrink_a_little(db))? {
+            steps += 1;
+            if steps % STEPS_A_FOLD == 0 {
+                upkeep::fold_log(db)?;
+            }
+        }
+        upkeep::fold_log(db)?;
+        // A reader in another process is not worth waiting for.
+        db.busy_timeout(Duration::ZERO)?;
+        self.in_turn(|| upkeep::empty_log(db))
+    }
+
+    fn in_turn<T>(&self, write: impl FnOnce() -> T) -> T {
+        let _turn = self.write_turn.blocking_lock();
+        write()
     }
 }

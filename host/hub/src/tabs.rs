@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use agentui_base::size::json_size;
 use agentui_core::wire::ToTab;
 use agentui_protocol::Audience;
-use axum::extract::ws::Utf8Bytes;
+use axum::body::Bytes;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 /// A tab this far behind has stopped reading. It is dropped, and catches up from a snapshot when it reconnects.
@@ -20,7 +21,14 @@ const OPENING_TIME: Duration = Duration::from_secs(20);
 pub type TabId = u64;
 
 /// A message, and the room that it takes in its tab's queue.
-pub type Queued = (Utf8Bytes, OwnedSemaphorePermit);
+pub type Queued = (Outgoing, OwnedSemaphorePermit);
+
+#[derive(Clone)]
+pub enum Outgoing {
+    Text(Bytes),
+    /// It holds a definition, which the tab's socket renders when it comes to it.
+    ToRender(Box<ToTab>),
+}
 
 /// The socket's end of a tab.
 pub struct Joined {
@@ -58,10 +66,6 @@ impl Tabs {
         self.tabs.remove(&tab);
     }
 
-    pub fn hang_up(&mut self) {
-        self.tabs.clear();
-    }
-
     pub fn watch(&mut self, tab: TabId, question_id: Option<String>) {
         if let Some(tab) = self.tabs.get_mut(&tab) {
             tab.watching = question_id;
@@ -74,6 +78,10 @@ impl Tabs {
 
     pub fn watching(&self, question_id: &str) -> usize {
         self.tabs.values().filter(|tab| tab.watching.as_deref() == Some(question_id)).count()
+    }
+
+    pub fn watched(&self) -> impl Iterator<Item = &str> {
+        self.tabs.values().filter_map(|tab| tab.watching.as_deref())
     }
 
     /// Lets only one caller at a time start a browser.
@@ -107,10 +115,16 @@ impl Tabs {
     }
 
     fn send(&mut self, message: &ToTab, is_for: impl Fn(TabId, &Tab) -> bool) {
-        let text = std::cell::LazyCell::new(|| {
-            Utf8Bytes::from(serde_json::to_string(message).expect("a message is plain data"))
+        let weighed = std::cell::LazyCell::new(|| match message {
+            ToTab::Snapshot { .. } | ToTab::Changed { definition: Some(_), .. } => {
+                (Outgoing::ToRender(Box::new(message.clone())), json_size(message))
+            }
+            _ => {
+                let text = to_text(message);
+                (Outgoing::Text(text.clone()), text.len())
+            }
         });
-        for (_, tab) in self.tabs.extract_if(|id, tab| is_for(*id, tab) && !tab.enqueue(&text)) {
+        for (_, tab) in self.tabs.extract_if(|id, tab| is_for(*id, tab) && !tab.enqueue(&weighed.0, weighed.1)) {
             tab.overflow.send(()).ok();
         }
     }
@@ -118,9 +132,13 @@ impl Tabs {
 
 impl Tab {
     /// False if there is no room for it.
-    fn enqueue(&self, text: &Utf8Bytes) -> bool {
-        let weight = text.len().clamp(LEAST_WEIGHT, MOST_WEIGHT) as u32;
+    fn enqueue(&self, message: &Outgoing, bytes: usize) -> bool {
+        let weight = bytes.clamp(LEAST_WEIGHT, MOST_WEIGHT) as u32;
         let room = Arc::clone(&self.room).try_acquire_many_owned(weight);
-        room.is_ok_and(|room| self.outbox.send((text.clone(), room)).is_ok())
+        room.is_ok_and(|room| self.outbox.send((message.clone(), room)).is_ok())
     }
+}
+
+pub fn to_text(message: &ToTab) -> Bytes {
+    serde_json::to_vec(message).expect("a message is plain data").into()
 }

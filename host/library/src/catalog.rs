@@ -50,9 +50,33 @@ pub struct Entry<'s> {
 
 #[derive(Debug, Default)]
 pub struct Catalog {
-    /// By folder, as text, which hashes several times faster than a path.
-    index: Mutex<HashMap<OsString, Arc<IndexedWidget>>>,
+    index: Mutex<Index>,
     stock: Mutex<Stock>,
+}
+
+#[derive(Debug, Default)]
+struct Index {
+    /// By folder, as text, which hashes several times faster than a path.
+    widgets: HashMap<OsString, Arc<IndexedWidget>>,
+    /// Of all that was added since it was last emptied.
+    bytes: usize,
+}
+
+impl Index {
+    /// Room for about 10,000 ordinary widgets.
+    const MOST_BYTES: usize = 16 * 1024 * 1024;
+
+    fn add(&mut self, folder: &Path, indexed: Arc<IndexedWidget>) {
+        // The words repeat the widget's own text.
+        let bytes = size_of::<IndexedWidget>()
+            + 2 * indexed.words.bytes()
+            + json!(indexed.widget.last_values).to_string().len();
+        if self.bytes + bytes > Self::MOST_BYTES {
+            *self = Self::default();
+        }
+        self.bytes += bytes;
+        self.widgets.insert(folder.into(), indexed);
+    }
 }
 
 /// The widgets that were visible when the shelves' own folders last changed.
@@ -154,14 +178,17 @@ impl Catalog {
         let folder = shelf.root().join(&slug);
         let stamp = folder.join(widget::FILE).metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
         let cache = || lock(&self.index);
-        let cached =
-            cache().get(folder.as_os_str()).filter(|indexed| stamp.is_some() && indexed.stamp == stamp).cloned();
+        let cached = cache()
+            .widgets
+            .get(folder.as_os_str())
+            .filter(|indexed| stamp.is_some() && indexed.stamp == stamp)
+            .cloned();
         let indexed = match cached {
             Some(indexed) => indexed,
             None => {
                 let widget = Widget::read(&folder)?;
                 let indexed = Arc::new(IndexedWidget { words: Words::of(&slug, &widget), widget, stamp });
-                cache().insert(folder.clone().into(), Arc::clone(&indexed));
+                cache().add(&folder, Arc::clone(&indexed));
                 indexed
             }
         };

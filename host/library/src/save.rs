@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use agentui_base::asset::Asset;
 use agentui_base::clock;
+use agentui_base::data_dir::DataDir;
 use agentui_core::spec::Spec;
 use agentui_core::text::ascii_slug;
 use agentui_core::values::Values;
-use agentui_store::{questions, widgets};
+use agentui_store::{assets, blobs, questions, widgets};
 use anyhow::Context;
 use rusqlite::Connection;
 use serde_json::{Value, json};
@@ -36,11 +37,13 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn of_question(db: &Connection, id: &str) -> anyhow::Result<Option<Self>> {
+    pub fn of_question(db: &Connection, data: &DataDir, id: &str) -> anyhow::Result<Option<Self>> {
         let Some(question) = questions::load(db, id)? else { return Ok(None) };
-        let (spec, module) = (question.spec().clone(), question.definition.module.clone());
+        let (mut spec, module) = (question.spec().clone(), question.definition.module.clone());
+        blobs::restore_texts(data, &mut spec)?;
+        let assets = assets::all(db, id)?.into_iter().map(|asset| asset.read(data)).collect::<Result<_, _>>()?;
         let answered = question.output().map(|output| output.values);
-        Ok(Some(Self { spec, module, assets: questions::assets(db, id)?, answered }))
+        Ok(Some(Self { spec, module, assets, answered }))
     }
 }
 

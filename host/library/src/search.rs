@@ -20,6 +20,10 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Words {
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.iter().map(|(_, text)| text.len()).sum()
+    }
+
     pub(crate) fn of(slug: &str, widget: &Widget<SpecOutline>) -> Self {
         let labels: Vec<_> =
             widget.spec.controls.iter().map(|control| control.label.as_deref().unwrap_or(&control.id)).collect();

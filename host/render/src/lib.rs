@@ -6,61 +6,43 @@ mod chunk;
 mod highlight;
 mod outline;
 mod parsed;
+mod renderings;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, Mutex, Weak};
+pub use renderings::Renderings;
 
-use agentui_base::sync::lock;
+use std::io;
+use std::sync::Arc;
+
+use agentui_base::size::json_size;
 use agentui_core::content::{Block, markdown};
 use agentui_core::question::Definition;
 
 use parsed::Listing;
 
-const MOST_KEPT: usize = 4;
+/// Gives the text that a block's `stored` names.
+pub type ReadText<'a> = &'a dyn Fn(&str) -> io::Result<String>;
 
-/// Kept, the last used first, so that another snapshot or a chunk costs the same however long its diff is.
-static RECENT: Mutex<Vec<Arc<Rendering>>> = Mutex::new(Vec::new());
-
-struct Rendering {
-    /// A definition is replaced and never changed, so its address identifies it.
-    source: Weak<Definition>,
-    page: Arc<Definition>,
+pub struct Rendering {
+    /// The definition as the page gets it, with its text already turned into HTML.
+    pub page: Arc<Definition>,
     listings: Vec<Arc<Listing>>,
-}
-
-/// A definition as the page gets it, with its text already turned into HTML.
-pub fn for_page(definition: &Arc<Definition>) -> Arc<Definition> {
-    Arc::clone(&Rendering::of(definition).page)
-}
-
-/// The listing that a chunk's address names.
-pub fn find(definition: &Arc<Definition>, digest: u64) -> Option<Arc<Listing>> {
-    Rendering::of(definition).listings.iter().find(|listing| listing.digest == digest).cloned()
+    /// About how much memory it holds.
+    bytes: usize,
 }
 
 impl Rendering {
-    fn of(definition: &Arc<Definition>) -> Arc<Self> {
-        let is_same = |kept: &Arc<Self>| kept.source.as_ptr() == Arc::as_ptr(definition);
-        let kept = lock(&RECENT).iter().find(|kept| is_same(kept)).cloned();
-        let rendering = kept.unwrap_or_else(|| Arc::new(Self::new(definition)));
-        let mut recent = lock(&RECENT);
-        recent.retain(|kept| kept.source.strong_count() > 0 && !is_same(kept));
-        if !rendering.listings.is_empty() {
-            recent.insert(0, Arc::clone(&rendering));
-            recent.truncate(MOST_KEPT);
-        }
-        rendering
-    }
-
-    fn new(definition: &Arc<Definition>) -> Self {
-        let (mut page, mut listings) = (Definition::clone(definition), Vec::new());
+    /// This takes seconds for the largest texts.
+    fn new(definition: &Definition, read_text: ReadText) -> Self {
+        let (mut page, mut listings) = (definition.clone(), Vec::new());
         let mut outline = |listing: Listing| {
             let html = listing.outline();
             listings.push(Arc::new(listing));
             Some(html)
         };
         for block in &mut page.spec.content {
+            restore_text(block, read_text);
             match block {
                 Block::Markdown(text) => text.html = Some(markdown::to_html_with_lines(&text.value)),
                 Block::Code(code) => code.html = outline(Listing::of_code(code)),
@@ -70,6 +52,24 @@ impl Rendering {
                 Block::Image(_) | Block::Sample(_) | Block::Computed(_) => {}
             }
         }
-        Self { source: Arc::downgrade(definition), page: Arc::new(page), listings }
+        let bytes = json_size(&page) + listings.iter().map(|listing| listing.bytes()).sum::<usize>();
+        Self { page: Arc::new(page), listings, bytes }
+    }
+
+    /// The listing that a chunk's address names.
+    pub fn listing(&self, digest: u64) -> Option<Arc<Listing>> {
+        self.listings.iter().find(|listing| listing.digest == digest).cloned()
+    }
+}
+
+/// A text that cannot be read leaves the reason in its place, so that nobody takes the block for an empty one.
+fn restore_text(block: &mut Block, read_text: ReadText) {
+    let Some((text, Some(name))) = block.text_mut() else { return };
+    match read_text(name) {
+        Ok(stored) => *text = stored,
+        Err(error) => {
+            let notice = format!("**Something is missing here.** AgentUI cannot read `blobs/{name}`: {error}");
+            *block = Block::Markdown(markdown::Markdown::unbound(notice));
+        }
     }
 }

@@ -55,6 +55,12 @@ impl Listing {
         }
     }
 
+    /// About how much memory it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        let lines: usize = self.files().iter().map(|paired| paired.file.lines.capacity()).sum();
+        self.text.borrow_owner().len() + lines * (size_of::<Line>() + size_of::<Option<usize>>())
+    }
+
     pub(crate) fn files(&self) -> &[PairedFile<'_>] {
         self.text.borrow_dependent()
     }

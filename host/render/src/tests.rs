@@ -16,8 +16,12 @@ fn definition(block: Value) -> Arc<Definition> {
     serde_json::from_value(json!({ "origin": "create", "spec": spec })).unwrap()
 }
 
+fn no_text(_: &str) -> io::Result<String> {
+    Err(io::ErrorKind::NotFound.into())
+}
+
 fn listing(block: Value) -> Arc<Listing> {
-    Arc::clone(&Rendering::new(&definition(block)).listings[0])
+    Arc::clone(&Rendering::new(&definition(block), &no_text).listings[0])
 }
 
 /// The text of each line's `code` element.
@@ -78,7 +82,10 @@ proptest! {
 fn a_definition_is_rendered_once_for_its_snapshots_and_chunks() {
     let diff = |value| definition(json!({ "kind": "diff", "value": value }));
     let (first, second) = (diff("+a"), diff("+b"));
-    let rendering = Rendering::of(&first);
+    let renderings = Renderings::default();
+    let for_page = |definition: &Arc<Definition>| Arc::clone(&renderings.of(definition, &no_text).page);
+    let find = |definition: &Arc<Definition>, digest| renderings.of(definition, &no_text).listing(digest);
+    let rendering = renderings.of(&first, &no_text);
     let digest = rendering.listings[0].digest;
     assert!(Arc::ptr_eq(&for_page(&first), &rendering.page));
     assert!(Arc::ptr_eq(&find(&first, digest).unwrap(), &rendering.listings[0]));
@@ -96,4 +103,21 @@ fn a_line_full_of_placeholders_takes_no_time() {
     let outline = listing(json!({ "kind": "code", "value": value, "bind": true })).outline();
     assert_eq!(outline.matches("data-bind").count(), 50_000);
     assert!(started.elapsed().as_secs() < 10);
+}
+
+#[test]
+fn renderings_go_when_they_are_over_the_bound_or_unused() {
+    let texts = ["a", "b", "c"].map(|word| definition(json!({ "kind": "markdown", "value": word.repeat(10_000) })));
+    let renderings = Renderings::within(50_000);
+    let kept = texts.each_ref().map(|text| Arc::downgrade(&renderings.of(text, &no_text)));
+    assert_eq!(kept.each_ref().map(|kept| kept.strong_count()), [0, 1, 1]);
+    renderings.expire(std::time::Duration::ZERO, &texts[1..2]);
+    assert_eq!(kept.each_ref().map(|kept| kept.strong_count()), [0, 1, 0]);
+}
+
+#[test]
+fn a_text_that_cannot_be_read_says_so() {
+    let lost = definition(json!({ "kind": "diff", "value": "", "stored": "abc" }));
+    let shown = json!(Rendering::new(&lost, &no_text).page.spec.content[0]);
+    assert!(shown["html"].as_str().unwrap().contains("cannot read <code>blobs/abc</code>"), "{shown}");
 }

@@ -1,8 +1,11 @@
 //! The one SQLite database: opening it, migrating it, and its small settings.
 
+pub mod assets;
+pub mod blobs;
 mod columns;
 pub mod cursors;
 pub mod questions;
+pub mod upkeep;
 pub mod widgets;
 
 use std::io::Write;
@@ -20,15 +23,31 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/003_conversations.sql"),
     include_str!("migrations/004_library.sql"),
     include_str!("migrations/005_waking.sql"),
+    include_str!("migrations/006_blobs.sql"),
 ];
 
-const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a write waits for another process to finish its own.
+pub const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+
+const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 4194304;";
 
 pub fn open(data: &DataDir) -> anyhow::Result<Connection> {
     data.create()?;
     let path = data.database();
     let opened = Connection::open(&path).map_err(anyhow::Error::from).and_then(prepare);
     opened.map_err(|error| explain(error, data)).with_context(|| format!("cannot use the database {}", path.display()))
+}
+
+/// One more connection to a database that this process has open. It creates and migrates nothing.
+pub fn open_again(data: &DataDir) -> rusqlite::Result<Connection> {
+    let db = Connection::open_with_flags(data.database(), OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
+    db.busy_timeout(BUSY_TIMEOUT)?;
+    db.execute_batch(SETTINGS)?;
+    Ok(db)
+}
+
+pub fn is_busy(error: &rusqlite::Error) -> bool {
+    error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
 }
 
 /// For a quick look that must not create, migrate or wait. `None` if that is not possible.
@@ -45,8 +64,12 @@ fn prepare(mut db: Connection) -> anyhow::Result<Connection> {
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let found = version(&db)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    if found == 0 {
+        // This costs nothing only before the first page is written. If it is missed, `upkeep::modernise` sees to it.
+        db.pragma_update(None, "auto_vacuum", "INCREMENTAL").ok();
+    }
     use_write_ahead_log(&db)?;
-    db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")?;
+    db.execute_batch(SETTINGS)?;
     if found < MIGRATIONS.len() {
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // Another process may have migrated while this one waited for the lock.
@@ -77,7 +100,7 @@ fn use_write_ahead_log(db: &Connection) -> rusqlite::Result<()> {
     let deadline = Instant::now() + BUSY_TIMEOUT;
     loop {
         match db.pragma_update(None, "journal_mode", "WAL") {
-            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && Instant::now() < deadline => {
+            Err(error) if is_busy(&error) && Instant::now() < deadline => {
                 std::thread::sleep(Duration::from_millis(5));
             }
             result => return result,

@@ -1,12 +1,14 @@
-//! Questions, their logs and their images in the database. Only the hub writes them.
+//! Questions and their logs in the database. Only the hub writes them.
 
 use std::sync::Arc;
 
-use agentui_base::asset::Asset;
-use agentui_core::question::{Event, Question, Status, Timestamp, Wake};
+use agentui_core::content::Block;
+use agentui_core::question::{Definition, Event, Question, Status, Timestamp, Wake};
 use agentui_core::wire::{Asker, Card, Row};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
+use crate::assets;
+use crate::blobs::KeptAsset;
 use crate::columns::{json, to_json};
 
 /// One step in a question's life. All of it is stored, or none.
@@ -16,7 +18,9 @@ pub struct Step<'a> {
     /// Present when the question is new.
     pub asker: Option<&'a Asker>,
     pub has_new_definition: bool,
-    pub assets: &'a [Asset],
+    pub assets: &'a [KeptAsset],
+    /// Present when the step is an agent's update.
+    pub update_key: Option<&'a str>,
 }
 
 pub fn wake_bits(wakes: &[Wake]) -> u8 {
@@ -71,7 +75,10 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
         db.prepare_cached("UPDATE questions SET can_wake = 1 WHERE id = ? AND NOT can_wake")?.execute([id])?;
     }
     if step.has_new_definition {
-        db.prepare_cached("INSERT OR REPLACE INTO definitions VALUES (?, ?)")?.execute([id, &to_json(definition)?])?;
+        put_definition(&db, id, definition)?;
+    }
+    if let Some(key) = step.update_key {
+        db.prepare_cached("INSERT INTO updates VALUES (?, ?)")?.execute([id, key])?;
     }
     for event in step.events {
         let wake = wake_bits(event.kind.wake().as_slice());
@@ -83,7 +90,7 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
         ])?;
     }
     for asset in step.assets {
-        add_asset(&db, id, asset)?;
+        assets::add(&db, id, asset)?;
     }
     if state.status() == Status::Finalized {
         super::widgets::remember_answer(&db, id, &state.values)?;
@@ -91,6 +98,17 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
     db.commit()
 }
 
+pub(crate) fn put_definition(db: &Connection, id: &str, definition: &Definition) -> Result<()> {
+    db.prepare_cached("INSERT INTO definitions VALUES (?1, ?2) ON CONFLICT DO UPDATE SET definition = ?2")?
+        .execute([id, &to_json(definition)?])?;
+    db.prepare_cached("DELETE FROM texts WHERE question_id = ?")?.execute([id])?;
+    for blob in definition.spec.content.iter().filter_map(Block::stored) {
+        db.prepare_cached("INSERT OR IGNORE INTO texts VALUES (?, ?)")?.execute([id, blob])?;
+    }
+    Ok(())
+}
+
+/// Its long texts are not read. [`crate::blobs::restore_texts`] does that.
 pub fn load(db: &Connection, id: &str) -> Result<Option<Question>> {
     db.prepare_cached("SELECT definition, state FROM questions JOIN definitions ON question_id = id WHERE id = ?")?
         .query_row([id], |row| {
@@ -178,38 +196,11 @@ pub fn ended_by(db: &Connection, time: Timestamp) -> Result<Vec<(String, bool)>>
         .collect()
 }
 
-/// Also gives the space back to the disk.
-pub fn delete(db: &mut Connection, ids: &[String]) -> Result<()> {
-    let transaction = db.transaction()?;
-    for id in ids {
-        transaction.prepare_cached("DELETE FROM questions WHERE id = ?")?.execute([id])?;
-    }
-    transaction.commit()?;
-    // This needs free space and no other reader. Without them the freed pages are reused all the same.
-    db.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);").ok();
-    Ok(())
+/// The space comes back through [`crate::upkeep`] and a sweep of the blobs.
+pub fn delete(db: &Connection, id: &str) -> Result<()> {
+    db.prepare_cached("DELETE FROM questions WHERE id = ?")?.execute([id]).map(drop)
 }
 
-pub fn asset(db: &Connection, question_id: &str, id: &str) -> Result<Option<Asset>> {
-    db.prepare_cached("SELECT media_type, bytes FROM assets WHERE question_id = ? AND id = ?")?
-        .query_row([question_id, id], |row| {
-            Ok(Asset { id: id.to_owned(), media_type: row.get(0)?, bytes: row.get(1)? })
-        })
-        .optional()
-}
-
-pub fn assets(db: &Connection, question_id: &str) -> Result<Vec<Asset>> {
-    db.prepare("SELECT id, media_type, bytes FROM assets WHERE question_id = ?")?
-        .query_map([question_id], |row| Ok(Asset { id: row.get(0)?, media_type: row.get(1)?, bytes: row.get(2)? }))?
-        .collect()
-}
-
-pub fn add_asset(db: &Connection, question_id: &str, asset: &Asset) -> Result<()> {
-    db.prepare_cached("INSERT OR IGNORE INTO assets VALUES (?, ?, ?, ?)")?
-        .execute(params![question_id, asset.id, asset.media_type, asset.bytes])
-        .map(drop)
-}
-
-pub fn delete_assets(db: &Connection, question_id: &str) -> Result<()> {
-    db.prepare_cached("DELETE FROM assets WHERE question_id = ?")?.execute([question_id]).map(drop)
+pub fn has_update(db: &Connection, id: &str, key: &str) -> Result<bool> {
+    db.prepare_cached("SELECT 1 FROM updates WHERE question_id = ? AND key = ?")?.exists([id, key])
 }

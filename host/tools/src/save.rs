@@ -47,7 +47,7 @@ pub async fn run(client: &Client, call: Call) -> Result<ToolResult, CallError> {
         let (mut contents, question_id) = match source {
             Source::Spec(spec) => (Contents { spec: *spec, module: None, assets, answered: None }, None),
             Source::Question(id) => {
-                let found = client.with_store(|db| Contents::of_question(db, &id))?;
+                let found = client.with_store(|db| Contents::of_question(db, client.data(), &id))?;
                 (found.ok_or(CallError::UnknownQuestion)?, Some(id))
             }
         };

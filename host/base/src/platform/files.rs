@@ -41,3 +41,33 @@ pub fn zed_config_dir(home: &Path, app_config: &Path) -> PathBuf {
         app_config.join(if cfg!(windows) { "Zed" } else { "zed" })
     }
 }
+
+/// Tells a file from a later one at the same path, for as long as the first is held open.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FileIdentity {
+    path: PathBuf,
+    number: (u64, u64),
+}
+
+impl FileIdentity {
+    /// It does not open the file, since closing it again would drop this process's locks on it.
+    pub fn of(path: &Path) -> io::Result<Self> {
+        #[cfg(unix)]
+        let number = {
+            use std::os::unix::fs::MetadataExt;
+            path.metadata().map(|file| (file.dev(), file.ino()))?
+        };
+        // Windows lets nobody replace the database while it is open.
+        #[cfg(not(unix))]
+        let number = path.metadata().map(|_| (0, 0))?;
+        Ok(Self { path: path.to_owned(), number })
+    }
+
+    pub fn is_still_there(&self) -> bool {
+        match Self::of(&self.path) {
+            Ok(found) => found == *self,
+            // A folder that cannot be read just now has not been replaced.
+            Err(error) => error.kind() != io::ErrorKind::NotFound,
+        }
+    }
+}

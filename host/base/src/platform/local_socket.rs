@@ -17,6 +17,8 @@ mod system {
 
     use tokio::net::{UnixListener, UnixStream};
 
+    use crate::platform::FileIdentity;
+
     fn user() -> u32 {
         // SAFETY: geteuid cannot fail.
         unsafe { libc::geteuid() }
@@ -45,6 +47,7 @@ mod system {
     pub struct Listener {
         socket: UnixListener,
         address: PathBuf,
+        identity: FileIdentity,
     }
 
     impl Listener {
@@ -54,7 +57,7 @@ mod system {
             fs::remove_file(&address).ok();
             let socket = UnixListener::bind(&address)?;
             fs::set_permissions(&address, fs::Permissions::from_mode(0o600))?;
-            Ok(Self { socket, address })
+            Ok(Self { socket, identity: FileIdentity::of(&address)?, address })
         }
 
         pub async fn accept(&mut self) -> io::Result<UnixStream> {
@@ -62,13 +65,16 @@ mod system {
         }
 
         pub fn is_reachable(&self) -> bool {
-            self.address.exists()
+            self.identity.is_still_there()
         }
     }
 
     impl Drop for Listener {
         fn drop(&mut self) {
-            fs::remove_file(&self.address).ok();
+            // Another hub may have put its own socket here.
+            if self.is_reachable() {
+                fs::remove_file(&self.address).ok();
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod files;
 pub mod local_socket;
+pub mod memory;
 pub mod process;
 pub mod terminal;
 

@@ -1,4 +1,6 @@
 //! Conversations in the page. Each tab is a surface, which the hub keeps while the tab reloads.
+//!
+//! They have a thread to themselves, since they wait for the database and render long replies.
 
 mod feed;
 mod screen;
@@ -11,11 +13,13 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use agentui_base::data_dir::DataDir;
+use agentui_base::runtime;
 use agentui_base::sync::lock;
 use agentui_conversation::config::Environment;
 use agentui_conversation::history::History;
 use agentui_conversation::turn::ConversationId;
 use agentui_protocol::Handover;
+use tokio::runtime::Handle;
 
 use tab::TabSurface;
 
@@ -25,6 +29,8 @@ pub struct Conversations {
     data: DataDir,
     /// Opened for the first tab that wants it.
     history: Mutex<Option<Arc<History>>>,
+    /// Started for the first tab too.
+    runtime: Mutex<Option<Handle>>,
     handover: Mutex<Handover>,
     /// By the key that each page chose for itself.
     tabs: Mutex<HashMap<String, Arc<TabSurface>>>,
@@ -32,7 +38,13 @@ pub struct Conversations {
 
 impl Conversations {
     pub fn new(data: DataDir) -> Self {
-        Self { data, history: Mutex::default(), handover: Mutex::default(), tabs: Mutex::default() }
+        Self {
+            data,
+            history: Mutex::default(),
+            runtime: Mutex::default(),
+            handover: Mutex::default(),
+            tabs: Mutex::default(),
+        }
     }
 
     pub fn receive(&self, handover: Handover) {
@@ -41,6 +53,13 @@ impl Conversations {
 
     pub fn is_streaming(&self) -> bool {
         lock(&self.tabs).values().any(|tab| !tab.model.streaming().is_empty())
+    }
+
+    fn runtime(&self) -> std::io::Result<Handle> {
+        Ok(match &mut *lock(&self.runtime) {
+            Some(runtime) => runtime.clone(),
+            unstarted => unstarted.insert(runtime::start_another()?).clone(),
+        })
     }
 
     fn tab(&self, key: String) -> anyhow::Result<Arc<TabSurface>> {

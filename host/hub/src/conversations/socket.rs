@@ -23,7 +23,7 @@ use crate::web::access::{NEEDS_TOKEN, Peer};
 /// Other processes tell us nothing, so the store is watched.
 const POLL_EVERY: Duration = Duration::from_millis(100);
 const FRAME: Duration = Duration::from_millis(30);
-/// A huge reply is drawn less often, so that it takes no more than a fifth of the hub's one thread.
+/// A huge reply is drawn less often, so that it takes no more than a fifth of the thread that all conversations share.
 const REST_PER_WORK: u32 = 4;
 const PING_EVERY: Duration = Duration::from_secs(20);
 const SEND_DEADLINE: Duration = Duration::from_secs(30);
@@ -38,10 +38,15 @@ pub(crate) async fn upgrade(
         return (StatusCode::FORBIDDEN, NEEDS_TOKEN).into_response();
     }
     let token = hub.token.subscribe();
-    upgrade.max_message_size(SOCKET_FRAME_BYTES).on_upgrade(async move |mut socket| match hub.conversations.tab(key) {
+    let runtime = match hub.conversations.runtime() {
+        Ok(runtime) => runtime,
+        Err(error) => return (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+    };
+    let serve = async move |mut socket| match hub.conversations.tab(key) {
         Ok(tab) => Page { hub, tab, peer, feed: Feed::default(), news: Vec::new() }.serve(socket, token).await,
         Err(error) => drop(send(&mut socket, text(&News::Refused(for_page(&error)))).await),
-    })
+    };
+    upgrade.max_message_size(SOCKET_FRAME_BYTES).on_upgrade(async move |socket| drop(runtime.spawn(serve(socket))))
 }
 
 struct Page {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use agentui_base::runtime::off_thread;
 use agentui_core::limits::{COMMENT_IMAGE_BYTES, SOCKET_FRAME_BYTES, megabytes};
 use agentui_core::question::{Answer, Input, Refusal};
-use agentui_store::questions;
+use agentui_store::assets;
 use axum::body::Bytes;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
@@ -29,7 +30,7 @@ pub async fn answer(
     Path(id): Path<String>,
     body: Bytes,
 ) -> Response {
-    apply(&hub, peer, &id, &body, |answer: Answer| Input::Answer(answer))
+    apply(&hub, peer, &id, &body, |answer: Answer| Input::Answer(answer)).await
 }
 
 pub async fn dismiss(
@@ -38,23 +39,23 @@ pub async fn dismiss(
     Path(id): Path<String>,
     body: Bytes,
 ) -> Response {
-    apply(&hub, peer, &id, &body, |Dismissal { note }| Input::Dismiss { note })
+    apply(&hub, peer, &id, &body, |Dismissal { note }| Input::Dismiss { note }).await
 }
 
-fn apply<T: DeserializeOwned>(
+async fn apply<T: DeserializeOwned>(
     hub: &Hub,
     peer: Peer,
     id: &str,
     body: &[u8],
     input: impl FnOnce(T) -> Input,
 ) -> Response {
-    let parsed = match serde_json::from_slice(if body.is_empty() { b"{}" } else { body }) {
-        Ok(parsed) => parsed,
+    let input = match serde_json::from_slice(if body.is_empty() { b"{}" } else { body }) {
+        Ok(parsed) => input(parsed),
         Err(error) => {
             return refusal(StatusCode::BAD_REQUEST, &format!("The body is not what this route takes: {error}"));
         }
     };
-    match hub.board().take(id, input(parsed), peer.has_token, None) {
+    match hub.change(|board| board.take(id, input.clone(), peer.has_token, None)).await {
         Ok(()) => Json(json!({ "ok": true })).into_response(),
         Err(error) => error.into_response(),
     }
@@ -64,7 +65,8 @@ pub async fn asset(
     State(hub): State<Arc<Hub>>,
     Path((question, id)): Path<(String, String)>,
 ) -> Result<Response, BoardError> {
-    let asset = questions::asset(&hub.board().db, &question, &id)?.ok_or(BoardError::Unknown)?;
+    let located = assets::find(&hub.board().db, &question, &id)?.ok_or(BoardError::Unknown)?;
+    let asset = off_thread(move || located.read(&hub.data)).await.map_err(|_| BoardError::Unknown)?;
     let headers = [(header::CONTENT_TYPE, asset.media_type.as_str()), (header::CACHE_CONTROL, "private, max-age=3600")];
     Ok((headers, asset.bytes).into_response())
 }
@@ -89,7 +91,7 @@ impl IntoResponse for BoardError {
             Self::Unknown => StatusCode::NOT_FOUND,
             Self::Refused(Refusal::Invalid(_)) => StatusCode::BAD_REQUEST,
             Self::Refused(Refusal::Stale | Refusal::Ended(_)) => StatusCode::CONFLICT,
-            Self::Store(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::Store(_) | Self::File(_) | Self::FolderGone => StatusCode::INTERNAL_SERVER_ERROR,
         };
         refusal(status, &self.to_string())
     }

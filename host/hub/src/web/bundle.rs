@@ -5,6 +5,7 @@ use std::path::Component;
 use std::sync::Arc;
 
 use agentui_base::clock;
+use agentui_base::runtime::off_thread;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -37,7 +38,7 @@ fn folder_of<'a>(hub: &'a Hub, name: &str) -> Option<&'a std::path::Path> {
     hub.settings.web_dir.as_deref().filter(|_| !name.starts_with("three/"))
 }
 
-pub fn read(hub: &Hub, name: &str) -> Option<Vec<u8>> {
+fn read(hub: &Hub, name: &str) -> Option<Vec<u8>> {
     if let Some(dir) = folder_of(hub, name) {
         let stays_inside = std::path::Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         return stays_inside.then(|| std::fs::read(dir.join(name)).ok())?;
@@ -48,9 +49,9 @@ pub fn read(hub: &Hub, name: &str) -> Option<Vec<u8>> {
 }
 
 /// One of the two HTML pages, under its content security policy.
-pub fn page(hub: &Hub, name: &str, policy: &str) -> Response {
+pub async fn page(hub: Arc<Hub>, name: &'static str, policy: &str) -> Response {
     let headers = [(header::CONTENT_TYPE, "text/html; charset=utf-8"), (header::CONTENT_SECURITY_POLICY, policy)];
-    read(hub, name).map_or_else(not_found, |html| (headers, html).into_response())
+    off_thread(move || read(&hub, name)).await.map_or_else(not_found, |html| (headers, html).into_response())
 }
 
 pub async fn serve(State(hub): State<Arc<Hub>>, Path(name): Path<String>, request: HeaderMap) -> Response {
@@ -74,7 +75,9 @@ pub async fn serve(State(hub): State<Arc<Hub>>, Path(name): Path<String>, reques
             }
             (content_type, caching, [(header::CONTENT_ENCODING, "gzip")], gzipped).into_response()
         }
-        None => read(&hub, &name).map_or_else(not_found, |bytes| (content_type, bytes).into_response()),
+        None => off_thread(move || read(&hub, &name))
+            .await
+            .map_or_else(not_found, |bytes| (content_type, bytes).into_response()),
     }
 }
 

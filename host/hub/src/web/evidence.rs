@@ -1,14 +1,16 @@
 //! The routes behind reviewing: the chunks of a listing, and images attached to a comment.
 
+use std::fs;
 use std::sync::Arc;
 
 use agentui_base::asset::Asset;
 use agentui_base::id;
+use agentui_base::runtime::off_thread;
 use agentui_core::limits::{COMMENT_IMAGE_BYTES, megabytes};
 use agentui_evidence::files::{decode_data_uri, image_type};
-use agentui_render as listing;
-use agentui_store::questions;
+use agentui_store::assets;
 use axum::Json;
+use axum::body::Bytes;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -30,41 +32,42 @@ pub struct Chunk {
 
 pub async fn chunk(State(hub): State<Arc<Hub>>, Path(wanted): Path<Chunk>) -> Result<Response, BoardError> {
     let definition = hub.board().question(&wanted.id)?.definition;
-    let turn = hub.colouring.acquire().await;
-    // Colouring takes long enough to hold up an answer, so it happens on another thread.
-    let draw = move || {
-        listing::find(&definition, wanted.digest)?.chunk(wanted.file, wanted.chunk, wanted.layout == "split", true)
-    };
-    let html = tokio::task::spawn_blocking(draw).await.ok().flatten().ok_or(BoardError::Unknown)?;
-    drop(turn);
-    Ok(Json(html).into_response())
+    let listing = hub.render(definition, move |rendering| rendering.listing(wanted.digest)).await;
+    let _turn = hub.colouring.acquire().await;
+    let html = off_thread(move || listing?.chunk(wanted.file, wanted.chunk, wanted.layout == "split", true)).await;
+    Ok(Json(html.ok_or(BoardError::Unknown)?).into_response())
 }
 
 /// The body is a JSON string that holds a data URI. The page has already scaled the picture.
 pub async fn attach(
     State(hub): State<Arc<Hub>>,
     Path(question_id): Path<String>,
-    body: String,
+    body: Bytes,
 ) -> Result<Response, BoardError> {
     hub.board().question(&question_id)?;
-    let bytes = serde_json::from_str::<String>(&body).ok().and_then(|uri| decode_data_uri(&uri)).unwrap_or_default();
-    let Some(media_type @ ("image/png" | "image/jpeg")) =
-        image_type(&bytes).filter(|_| bytes.len() <= COMMENT_IMAGE_BYTES)
-    else {
-        return Ok(refusal(
-            StatusCode::BAD_REQUEST,
-            &format!("Expected a PNG or JPEG of at most {}.", megabytes(COMMENT_IMAGE_BYTES)),
-        ));
+    let Some(image) = off_thread(move || read_image(&body)).await else {
+        let expected = format!("Expected a PNG or JPEG of at most {}.", megabytes(COMMENT_IMAGE_BYTES));
+        return Ok(refusal(StatusCode::BAD_REQUEST, &expected));
     };
-    let name = format!("{}.{}", id::random(20), media_type.trim_start_matches("image/"));
-    let folder = hub.data.question_files(&question_id);
-    if let Err(error) = std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(folder.join(&name), &bytes)) {
-        return Ok(refusal(StatusCode::INTERNAL_SERVER_ERROR, &format!("The image was not saved: {error}")));
-    }
-    questions::add_asset(
-        &hub.board().db,
-        &question_id,
-        &Asset { id: name.clone(), media_type: media_type.to_owned(), bytes },
-    )?;
+    let name = image.id.clone();
+    let ((), kept) = hub.keep((), |()| None, vec![image]).await?;
+    let asset = &kept.assets[0];
+    let (stored, folder, file_name) = (asset.blob.path(), hub.data.question_files(&question_id), name.clone());
+    // An agent needs a path with an extension. A hard link gives it one without a second copy, where the disk has them.
+    off_thread(move || {
+        let path = folder.join(file_name);
+        fs::create_dir_all(&folder)?;
+        fs::hard_link(&stored, &path).or_else(|_| fs::copy(&stored, &path).map(drop))
+    })
+    .await?;
+    hub.change(|board| Ok(assets::add(&board.db, &question_id, asset)?)).await?;
     Ok(Json(json!(name)).into_response())
+}
+
+fn read_image(body: &[u8]) -> Option<Asset> {
+    let uri: String = serde_json::from_slice(body).ok()?;
+    let bytes = decode_data_uri(&uri).filter(|bytes| bytes.len() <= COMMENT_IMAGE_BYTES)?;
+    let media_type = image_type(&bytes).filter(|found| matches!(*found, "image/png" | "image/jpeg"))?;
+    let id = format!("{}.{}", id::random(20), media_type.trim_start_matches("image/"));
+    Some(Asset { id, media_type: media_type.to_owned(), bytes })
 }

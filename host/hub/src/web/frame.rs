@@ -23,5 +23,5 @@ async fn page(State(hub): State<Arc<Hub>>, Extension(address): Extension<Address
          form-action 'none'",
         address.origin(-1)
     );
-    bundle::page(&hub, "frame/index.html", &policy)
+    bundle::page(hub, "frame/index.html", &policy).await
 }

@@ -59,8 +59,8 @@ fn reply(outcome: anyhow::Result<Value>) -> Response {
 }
 
 pub async fn list(State(hub): State<Arc<Hub>>, Query(Search { query }): Query<Search>) -> Response {
-    let db = &hub.board().db;
-    reply(shelves(&hub, db).map_err(Into::into).and_then(|shelves| {
+    let found = hub.aside(move |hub, db| {
+        let shelves = shelves(hub, db)?;
         let (entries, warnings) = hub.catalog.scan(&shelves, db)?;
         let found = search::rank(entries, &query, Path::new(""));
         let row = |entry: &Entry| {
@@ -68,62 +68,68 @@ pub async fn list(State(hub): State<Arc<Hub>>, Query(Search { query }): Query<Se
             row["project"] = entry.shelf.project.as_ref().map(|project| project.to_string_lossy()).into();
             row
         };
-        Ok(json!({ "results": found.iter().take(MOST_SHOWN).map(row).collect::<Vec<_>>(), "total": found.len(), "warnings": warnings }))
-    }))
+        let results: Vec<_> = found.iter().take(MOST_SHOWN).map(row).collect();
+        Ok(json!({ "results": results, "total": found.len(), "warnings": warnings }))
+    });
+    reply(found.await)
 }
 
 pub async fn act(State(hub): State<Arc<Hub>>, Segment(verb): Segment<Verb>, body: Bytes) -> Response {
     reply(carry_out(&hub, verb, &body).await)
 }
 
-async fn carry_out(hub: &Hub, verb: Verb, body: &[u8]) -> anyhow::Result<Value> {
+async fn carry_out(hub: &Arc<Hub>, verb: Verb, body: &[u8]) -> anyhow::Result<Value> {
     let target: Target = serde_json::from_slice(body)?;
-    let mut shelves = shelves(hub, &hub.board().db)?;
-    shelves.retain(|shelf| shelf.project == target.project);
-    let (_, folder) = template::locate(&shelves, &target.slug).context("That widget is no longer there.")?;
     match verb {
-        Verb::Open => return open(hub, folder, target.project.as_deref()).await,
+        Verb::Open => return open(hub, target).await,
         Verb::Pin | Verb::Unpin => {
-            let db = &hub.board().db;
-            let mut saved = Saved::read(folder, db)?;
-            saved.usage.is_pinned = matches!(verb, Verb::Pin);
-            saved.store_usage(db)?;
+            hub.aside(move |hub, db| {
+                let mut saved = Saved::read(target.folder(hub, db)?, db)?;
+                saved.usage.is_pinned = matches!(verb, Verb::Pin);
+                anyhow::Ok(saved.store_usage(db)?)
+            })
+            .await?;
         }
         Verb::Delete => {
-            std::fs::remove_dir_all(&folder).with_context(|| format!("cannot delete {}", folder.display()))?;
-            widgets::forget(&hub.board().db, &folder)?;
+            hub.aside(move |hub, db| {
+                let folder = target.folder(hub, db)?;
+                std::fs::remove_dir_all(&folder).with_context(|| format!("cannot delete {}", folder.display()))?;
+                anyhow::Ok(widgets::forget(db, &folder)?)
+            })
+            .await?;
         }
     }
     Ok(json!({ "ok": true }))
 }
 
+impl Target {
+    fn folder(&self, hub: &Hub, db: &Connection) -> anyhow::Result<PathBuf> {
+        let mut shelves = shelves(hub, db)?;
+        shelves.retain(|shelf| shelf.project == self.project);
+        Ok(template::locate(&shelves, &self.slug).context("That widget is no longer there.")?.1)
+    }
+}
+
 /// The question goes to the project that the widget belongs to or was used in, whose agents can then list it.
-async fn open(hub: &Hub, folder: PathBuf, project: Option<&Path>) -> anyhow::Result<Value> {
-    let mut saved = Saved::read(folder, &hub.board().db)?;
-    let mut template = saved.template()?;
+async fn open(hub: &Arc<Hub>, target: Target) -> anyhow::Result<Value> {
+    let project = target.project.clone();
+    let (mut template, mut saved) = hub
+        .aside(move |hub, db| {
+            let saved = Saved::read(target.folder(hub, db)?, db)?;
+            anyhow::Ok((saved.template()?, saved))
+        })
+        .await?;
     computed::try_out(&mut template.spec, &template.assets, &template.values).await??;
-    let board = &mut *hub.board();
     let used_in = saved.usage.used_in.last().map(PathBuf::from);
-    let project = project.map(Path::to_owned).or(used_in).or_else(std::env::home_dir).unwrap_or_default();
+    let project = project.or(used_in).or_else(std::env::home_dir).unwrap_or_default();
     let id = id::for_question();
-    board.create(NewQuestion {
-        id: id.clone(),
-        asker: Asker {
-            id: id.clone(),
-            name: "Library".to_owned(),
-            project: project.to_string_lossy().into(),
-            branch: None,
-        },
-        definition: Definition {
-            origin: Origin::Create,
-            spec: template.spec,
-            module: saved.module.clone(),
-            needs_token: false,
-        },
-        values: template.values,
-        assets: template.assets,
-        can_open_browser: false,
-    })?;
-    saved.note_use(&board.db, &project, &id)?;
-    Ok(json!({ "sessionId": id }))
+    let asker =
+        Asker { id: id.clone(), name: "Library".to_owned(), project: project.to_string_lossy().into(), branch: None };
+    let definition =
+        Definition { origin: Origin::Create, spec: template.spec, module: saved.module.clone(), needs_token: false };
+    let (values, assets) = (template.values, template.assets);
+    hub.create(NewQuestion { id: id.clone(), asker, definition, values, assets, can_open_browser: false }).await?;
+    let opened = json!({ "sessionId": id });
+    hub.aside(move |_, db| saved.note_use(db, &project, &id)).await?;
+    Ok(opened)
 }

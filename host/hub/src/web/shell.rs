@@ -53,7 +53,7 @@ async fn page(
          form-action 'none'",
         address.origin(1)
     );
-    let mut response = bundle::page(&hub, "shell/index.html", &policy);
+    let mut response = bundle::page(Arc::clone(&hub), "shell/index.html", &policy).await;
     if !peer.is_admitted(&hub) {
         *response.status_mut() = StatusCode::UNAUTHORIZED;
     }

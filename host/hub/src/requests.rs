@@ -1,0 +1,110 @@
+//! What each of an agent's requests does.
+
+use std::sync::Arc;
+
+use agentui_base::asset::Asset;
+use agentui_base::runtime::off_thread;
+use agentui_base::token::Token;
+use agentui_core::question::{Command, Refusal, Update};
+use agentui_protocol::{HubError, NewQuestion, Request, Response};
+use agentui_store::{assets, questions};
+
+use crate::board::BoardError;
+use crate::{Hub, Leaving};
+
+const MOST_LISTED: usize = 30;
+
+impl Hub {
+    pub(crate) async fn carry_out(self: &Arc<Self>, agent: &str, request: Request) -> Result<Response, HubError> {
+        Ok(match request {
+            // The connection itself stands for attending.
+            Request::Attend(_) => Response::Done,
+            Request::Wait(wait) => self.wait(agent, &wait).await?,
+            Request::Status => Response::Status(self.status(&self.board())?),
+            Request::Invite => Response::Invitation(self.gate().invite()),
+            Request::ReloadToken => {
+                let data = self.data.clone();
+                let token = off_thread(move || Token::load(&data)).await;
+                self.token.send_replace(token.map_err(|error| HubError::Internal(format!("{error:#}")))?);
+                Response::Done
+            }
+            Request::Prune(prune) => Response::Pruned(self.prune(prune).await?),
+            Request::Handover(handover) => {
+                self.conversations.receive(handover);
+                Response::Done
+            }
+            Request::Stop => {
+                self.leave(Leaving::Stopped);
+                Response::Done
+            }
+            Request::Create(new) => self.ask(*new).await?,
+            Request::Update { id, key, update, assets } => self.update(&id, key.as_deref(), *update, assets).await?,
+            Request::Close { id, delete_files } => self.close(&id, delete_files).await?,
+            Request::Read { id, since } => Response::Progress(self.progress(&mut self.board(), &id, since)?),
+            Request::List { project } => {
+                let board = &mut *self.board();
+                let ids = questions::in_project(&board.db, &project, MOST_LISTED).map_err(BoardError::from)?;
+                Response::Standings(self.standings(board, &ids)?)
+            }
+            Request::Delivered { delivery, is_undo } => {
+                let agent = agent.to_owned();
+                self.change_in_passing(move |board| board.deliver(&agent, &delivery, is_undo)).await;
+                Response::Done
+            }
+            Request::BrowserFailed => {
+                self.board().tabs.stop_expecting_one();
+                Response::Done
+            }
+        })
+    }
+
+    async fn ask(&self, new: NewQuestion) -> Result<Response, BoardError> {
+        let (id, can_open_browser) = (new.id.clone(), new.can_open_browser);
+        let warnings = self.create(new).await?;
+        let board = &mut *self.board();
+        let standing = Box::new(self.standing(board, &id)?);
+        let audience = board.tabs.audience(can_open_browser && standing.ending.is_none());
+        Ok(Response::Created { standing, warnings, audience })
+    }
+
+    async fn update(
+        &self,
+        id: &str,
+        key: Option<&str>,
+        update: Update,
+        assets: Vec<Asset>,
+    ) -> Result<Response, BoardError> {
+        let (update, kept) = self.keep(update, |update| update.spec.as_mut(), assets).await?;
+        let outcome = self.change(|board| board.update(id, update.clone(), key, &kept.assets)).await;
+        if update.spec.is_some() {
+            self.upkeep.sweep_soon();
+        }
+        let progress = || self.progress(&mut self.board(), id, u32::MAX);
+        match outcome {
+            Ok(()) => Ok(Response::Progress(progress()?)),
+            Err(BoardError::Refused(Refusal::Ended(_))) => Ok(Response::Ended(progress()?)),
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn close(self: &Arc<Self>, id: &str, deletes_files: bool) -> Result<Response, BoardError> {
+        self.change(|board| board.apply(id, Command::Close(None))).await?;
+        if deletes_files {
+            self.change(|board| Ok(assets::delete_all(&board.db, id)?)).await?;
+            let files = self.data.question_files(id);
+            off_thread(move || std::fs::remove_dir_all(files).ok()).await;
+            self.sweep().await?;
+        }
+        Ok(Response::Progress(self.progress(&mut self.board(), id, u32::MAX)?))
+    }
+}
+
+impl From<BoardError> for HubError {
+    fn from(error: BoardError) -> Self {
+        match error {
+            BoardError::Unknown => Self::UnknownQuestion,
+            BoardError::Refused(Refusal::Invalid(problems)) => Self::Invalid(problems),
+            other => Self::Internal(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What a tab says, carried out in the order in which it was said.
+
+use std::sync::Arc;
+
+use agentui_core::question::{Command, Input};
+use agentui_core::text::truncate;
+use agentui_core::wire::{ToHub, ToTab};
+use futures_util::StreamExt;
+use futures_util::stream::SplitStream;
+use tokio::sync::{Notify, watch};
+use tokio_tungstenite::tungstenite::Message;
+
+use super::{LAPSE_AFTER, Parting, Socket};
+use crate::Hub;
+use crate::board::{Board, BoardError};
+use crate::tabs::TabId;
+use crate::web::access::Peer;
+use crate::web::bundle;
+
+/// The tab counts as connected for as long as this lives.
+pub struct Reader<'a> {
+    pub hub: &'a Arc<Hub>,
+    pub id: TabId,
+    pub peer: Peer,
+    pub pong_is_due: &'a Notify,
+    pub watching: watch::Sender<Option<String>>,
+}
+
+impl Reader<'_> {
+    pub async fn run(self, stream: &mut SplitStream<Socket>) -> Parting {
+        self.handle(ToHub::Relist).await;
+        loop {
+            match tokio::time::timeout(LAPSE_AFTER, stream.next()).await {
+                Ok(Some(Ok(message @ (Message::Text(_) | Message::Binary(_))))) => {
+                    self.read(&message.into_data()).await
+                }
+                Ok(Some(Ok(_))) => {}
+                Ok(Some(Err(_))) => return Parting::BadFrame,
+                Ok(None) => return Parting::Closed,
+                Err(_) => return Parting::Silence,
+            }
+            // A flood of frames must leave time for the responses to them, and for everyone else.
+            tokio::task::yield_now().await;
+        }
+    }
+
+    async fn read(&self, frame: &[u8]) {
+        match serde_json::from_slice(frame) {
+            Ok(message) => self.handle(message).await,
+            Err(error) => {
+                let message = truncate(&format!("The hub cannot read this frame: {error}"), 400);
+                self.tell(&ToTab::Refused { ticket: None, message });
+            }
+        }
+    }
+
+    async fn handle(&self, message: ToHub) {
+        let (ticket, outcome) = match message {
+            ToHub::Ping => return self.pong_is_due.notify_one(),
+            ToHub::Watch(id) => (None, self.watch(id).await),
+            ToHub::Relist => (None, self.relist()),
+            ToHub::Clear { id } => (None, self.hub.change(|board| board.clear(&id)).await),
+            ToHub::Input { id, ticket, input } => {
+                let outcome = self.take(&id, input).await;
+                // A drag frame that an update has overtaken is nothing to trouble the person with.
+                (ticket, if ticket.is_some() { outcome } else { Ok(()) })
+            }
+        };
+        match (outcome, ticket) {
+            (Ok(()), None) => {}
+            (Ok(()), Some(ticket)) => self.tell(&ToTab::Done { ticket }),
+            (Err(error), ticket) => self.tell(&ToTab::Refused { ticket, message: error.to_string() }),
+        }
+    }
+
+    async fn take(&self, id: &str, input: Input) -> Result<(), BoardError> {
+        let take = |board: &mut Board| board.take(id, input.clone(), self.peer.has_token, Some(self.id));
+        // A drag frame is never stored, so it need not wait its turn.
+        if matches!(input, Input::Interim(_)) { take(&mut self.hub.board()) } else { self.hub.change(take).await }
+    }
+
+    fn relist(&self) -> Result<(), BoardError> {
+        let board = &mut *self.hub.board();
+        let greeting = self.hub.greeting(board)?;
+        board.tabs.tell(self.id, &greeting);
+        Ok(())
+    }
+
+    async fn watch(&self, id: Option<String>) -> Result<(), BoardError> {
+        self.hub.board().tabs.watch(self.id, None);
+        if let Some(left) = self.watching.send_replace(id.clone()) {
+            self.log(left, Command::TabLeft).await;
+        }
+        let Some(id) = id else { return Ok(()) };
+        self.log(id.clone(), Command::TabOpened).await;
+        // Both under one lock, so that the tab hears of every change after the snapshot, and of none before it.
+        let board = &mut *self.hub.board();
+        board.tabs.watch(self.id, Some(id.clone()));
+        let message = match board.question(&id) {
+            Ok(question) => ToTab::Snapshot {
+                question: Box::new(question),
+                row: board.row(&id)?,
+                key: self.hub.token().key_for(&id),
+            },
+            Err(BoardError::Unknown) => ToTab::Missing { id },
+            Err(error) => return Err(error),
+        };
+        board.tabs.tell(self.id, &message);
+        Ok(())
+    }
+
+    fn log(&self, id: String, presence: Command) -> impl Future<Output = ()> + use<> {
+        let hub = Arc::clone(self.hub);
+        hub.change_in_passing(move |board| board.apply(&id, presence.clone()))
+    }
+
+    fn tell(&self, message: &ToTab) {
+        self.hub.board().tabs.tell(self.id, message);
+    }
+}
+
+impl Drop for Reader<'_> {
+    fn drop(&mut self) {
+        self.hub.board().tabs.leave(self.id);
+        if let Some(left) = self.watching.send_replace(None) {
+            // The change goes ahead without being waited for.
+            drop(self.log(left, Command::TabLeft));
+        }
+    }
+}
+
+impl Hub {
+    pub(crate) fn greeting(&self, board: &Board) -> Result<ToTab, BoardError> {
+        let machine = gethostname::gethostname().to_string_lossy().into_owned();
+        Ok(ToTab::Hello { machine, bundle: bundle::version(self), inbox: board.inbox(self.settings.stale_after_ms())? })
+    }
+}
