@@ -30,6 +30,8 @@ test("an image is stored once, however often and by whomever it is sent", async 
   assert.equal(blobsOf(box).length, 1);
   assert.equal(statSync(join(box.data, "files", sessionId, pasted)).nlink, 2);
 
+  await post(box, sessionId, "answer", { images: [pasted] });
+  await claude.ending(sessionId);
   await claude.call("ui_close", { sessionId, deleteFiles: true });
   const { asset } = (await (await tab(box)).watch(other.sessionId)).question.definition.spec.content[0];
   assert.ok(

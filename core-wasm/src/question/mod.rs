@@ -10,7 +10,7 @@ pub use annotation::{Annotation, is_image_name};
 pub use apply::RELAY_INTERVAL_MS;
 pub use command::{Answer, Changes, Command, Effect, Input, Refusal, Update};
 pub use event::{CloseReason, Event, EventKind, Wake};
-pub use output::Output;
+pub use output::{Output, OutputComment};
 
 use std::sync::Arc;
 

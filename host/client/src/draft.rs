@@ -1,5 +1,7 @@
 //! A question that has been read and checked, and not yet asked.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use agentui_base::asset::Asset;
 use agentui_base::runtime::off_thread;
 use agentui_core::question::{Definition, Origin};
@@ -27,6 +29,18 @@ impl Draft {
             values: Values::new(),
             assets,
         }
+    }
+
+    /// Differs if anything that the person would be shown does, but not if the same files were only read at another
+    /// time. It reads every text, which can be slow.
+    pub fn content_digest(&self) -> u64 {
+        let mut shown = serde_json::json!(self.definition);
+        for block in shown["spec"]["content"].as_array_mut().into_iter().flatten() {
+            block["read"]["at"].take();
+        }
+        let mut hasher = DefaultHasher::new();
+        shown.hash(&mut hasher);
+        hasher.finish()
     }
 
     /// Reads a spec as the manual describes it, with the files that it names.

@@ -12,6 +12,7 @@ use crate::Client;
 
 impl Client {
     pub(crate) async fn complete(&self, mut standing: Standing) -> Standing {
+        standing.parting_words.comments.iter_mut().for_each(|comment| self.locate(&standing.id, &mut comment.images));
         if let Some(output) = &mut standing.output {
             output.comments.iter_mut().for_each(|comment| self.locate(&standing.id, &mut comment.images));
             if !output.computed.is_empty() {

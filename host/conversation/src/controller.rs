@@ -47,6 +47,7 @@ impl Controller {
         let new_turn = NewTurn { prompt: &prompt, choice: &target.choice, folder: &target.folder };
         let (turn, earlier) = self.history.begin_turn(&self.surface, self.selection.selected(), &new_turn)?;
         let id = turn.conversation.clone();
+        let leftovers = self.history.leftovers(&earlier)?;
         let request = Request::new(prompt, earlier, &target);
         let inquirer = target.asking.clone().map(|asking| Inquirer::new(asking, &id, &target));
         let reply = Arc::new(Reply::new(self.history.clone(), turn, inquirer));
@@ -57,9 +58,17 @@ impl Controller {
         lock(&self.streams).insert(id.clone(), reply.clone());
         self.selection.select_existing(&id, Origin::Prompt);
 
-        let (streams, conversation) = (self.streams.clone(), id.clone());
+        let (streams, conversation, data) = (self.streams.clone(), id.clone(), self.history.data.clone());
         tokio::spawn(async move {
+            tokio::select! {
+                () = leftovers.withdraw_approvals(&data, &conversation) => reply.activity(),
+                () = reply.stopped() => {}
+            }
             let result = supervise(&target, &request, &reply).await;
+            // A program that resumes its own session is not sent the history, and collects its answers by itself.
+            if matches!(result, Ok(Completion::Finished | Completion::TokenLimit)) && request.session.is_none() {
+                leftovers.confirm_answers(&data, &conversation).await;
+            }
             reply.withdraw_questions().await;
             lock(&streams).remove(&conversation);
             reply.finish(result);

@@ -42,7 +42,7 @@ struct State {
     has_content: bool,
     /// The text since the model last called a tool.
     passage: Passage,
-    questions: Vec<String>,
+    questions: Vec<AskedQuestion>,
     last_activity: Instant,
     /// Waiting for a person is not the backend's silence.
     waits: usize,
@@ -158,15 +158,20 @@ impl Reply {
         let question = AskedQuestion { text: plain_text::one_line(&question.text, MESSAGE_LENGTH), ..question };
         {
             let mut state = lock(&self.state);
-            if state.questions.contains(&question.id) {
+            if state.questions.iter().any(|known| known.id == question.id) {
                 return false;
             }
-            state.questions.push(question.id.clone());
+            state.questions.push(question.clone());
             state.passage.needs_break = state.passage.is_mid_line;
             state.unsaved.push(ReplyPart::Question(question.clone()));
         }
         self.history.announce(&self.turn, Update::Question(question));
         true
+    }
+
+    /// The ids of the approvals that this reply has asked for.
+    pub(crate) fn approvals(&self) -> Vec<String> {
+        lock(&self.state).questions.iter().filter(|asked| asked.is_approval).map(|asked| asked.id.clone()).collect()
     }
 
     pub(crate) fn answer(&self, answer: AnswerInWords) {
@@ -224,7 +229,7 @@ impl Reply {
 
     pub(crate) async fn withdraw_questions(&self) {
         if let Some(inquirer) = &self.inquirer {
-            inquirer.withdraw(self.stopping.is_cancelled()).await;
+            inquirer.withdraw(self.stopping.is_cancelled(), self).await;
         }
     }
 

@@ -213,7 +213,7 @@ impl Board {
     pub fn deliver(&mut self, agent_id: &str, delivery: &Delivery, is_undo: bool) -> Result<(), BoardError> {
         let id = &delivery.id;
         let last_seq = self.question(id)?.state.last_seq;
-        let Marks { is_read: was_read, is_cleared } = questions::marks(&self.db, id)?;
+        let Marks { is_read: was_read, is_cleared, .. } = questions::marks(&self.db, id)?;
         let current = cursors::position(&self.db, id, agent_id)?;
         let seq = if is_undo { current.min(delivery.since) } else { current.max(delivery.seq) };
         let has_ending = if delivery.has_ending { !is_undo } else { was_read };

@@ -1,13 +1,16 @@
 //! What each of an agent's requests does.
 
+use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
 use agentui_base::asset::Asset;
 use agentui_base::runtime::off_thread;
 use agentui_base::token::Token;
-use agentui_core::question::{Command, Refusal, Update};
+use agentui_core::question::{Command, Refusal, Update, is_image_name};
 use agentui_protocol::{HubError, NewQuestion, Request, Response};
-use agentui_store::{assets, questions};
+use agentui_store::{assets, cursors, events, questions};
+use rusqlite::Connection;
 
 use crate::board::BoardError;
 use crate::{Hub, Leaving};
@@ -39,7 +42,7 @@ impl Hub {
             }
             Request::Create(new) => self.ask(*new).await?,
             Request::Update { id, key, update, assets } => self.update(&id, key.as_deref(), *update, assets).await?,
-            Request::Close { id, delete_files } => self.close(&id, delete_files).await?,
+            Request::Close { id, delete_files: deletes_files } => self.close(agent, &id, deletes_files).await?,
             Request::Read { id, since } => Response::Progress(self.progress(&mut self.board(), &id, since)?),
             Request::List { project } => {
                 let board = &mut *self.board();
@@ -87,16 +90,35 @@ impl Hub {
         }
     }
 
-    async fn close(self: &Arc<Self>, id: &str, deletes_files: bool) -> Result<Response, BoardError> {
+    async fn close(self: &Arc<Self>, agent: &str, id: &str, deletes_files: bool) -> Result<Response, BoardError> {
         self.change(|board| board.apply(id, Command::Close(None))).await?;
         if deletes_files {
-            self.change(|board| Ok(assets::delete_all(&board.db, id)?)).await?;
-            let files = self.data.question_files(id);
-            off_thread(move || std::fs::remove_dir_all(files).ok()).await;
+            let spared = self.change(|board| Ok(delete_assets(&board.db, agent, id)?)).await?;
+            let folder = self.data.question_files(id);
+            off_thread(move || delete_files(&folder, &spared)).await;
             self.sweep().await?;
         }
         Ok(Response::Progress(self.progress(&mut self.board(), id, u32::MAX)?))
     }
+}
+
+/// Spares the person's images that the agent has not been given, and gives their names.
+fn delete_assets(db: &Connection, agent: &str, id: &str) -> rusqlite::Result<Vec<String>> {
+    let given = events::images_through(db, id, cursors::position(db, id, agent)?)?;
+    let (spared, doomed): (Vec<_>, Vec<_>) =
+        assets::ids(db, id)?.into_iter().partition(|name| is_image_name(name) && !given.contains(name));
+    doomed.iter().try_for_each(|name| assets::delete(db, id, name))?;
+    Ok(spared)
+}
+
+fn delete_files(folder: &Path, spared: &[String]) {
+    for file in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if !spared.iter().any(|name| file.file_name() == name.as_str()) {
+            fs::remove_file(file.path()).ok();
+        }
+    }
+    // This fails if any file was spared.
+    fs::remove_dir(folder).ok();
 }
 
 impl From<BoardError> for HubError {

@@ -2,8 +2,8 @@
 
 use agentui_base::clock;
 use agentui_core::wire::Card;
-use agentui_protocol::{HubStatus, Progress, Standing};
-use agentui_store::questions;
+use agentui_protocol::{HubStatus, PartingWords, Progress, Standing};
+use agentui_store::{events, questions};
 
 use crate::Hub;
 use crate::board::{Board, BoardError};
@@ -38,6 +38,7 @@ impl Hub {
             port: self.port,
             status: question.state.status(),
             output: question.output(),
+            parting_words: PartingWords::of(&question),
             has_options: !question.spec().actions.is_empty(),
             stale: Card::of(&question).is_stale(clock::now(), self.settings.stale_after_ms()),
             untouched: question.untouched(),
@@ -61,6 +62,7 @@ impl Hub {
     pub(crate) fn progress(&self, board: &mut Board, id: &str, since: u32) -> Result<Box<Progress>, BoardError> {
         let standing = self.standing(board, id)?;
         let since = since.min(standing.last_seq);
-        Ok(Box::new(Progress { standing, since, events: questions::events(&board.db, id, since)?, has_news: true }))
+        let (events, through) = events::after(&board.db, id, since)?;
+        Ok(Box::new(Progress { standing, since, events, through, has_news: true }))
     }
 }

@@ -5,13 +5,15 @@
 mod error;
 pub mod exposure;
 mod handover;
+mod parting;
 
 pub use error::HubError;
 pub use handover::Handover;
+pub use parting::PartingWords;
 
 use agentui_base::asset::Asset;
 use agentui_base::{clock, worker};
-use agentui_core::question::{Definition, Ending, Event, Output, Status, Update, Wake};
+use agentui_core::question::{Definition, Ending, Event, Output, OutputComment, Status, Update, Wake};
 use agentui_core::read::Problems;
 use agentui_core::values::Values;
 use agentui_core::wire::Asker;
@@ -195,6 +197,9 @@ pub struct Standing {
     pub status: Status,
     pub ending: Option<Ending>,
     pub output: Option<Output>,
+    /// Empty unless it was closed without an answer.
+    #[serde(default)]
+    pub parting_words: PartingWords,
     pub has_options: bool,
     pub stale: bool,
     pub seen: bool,
@@ -215,12 +220,31 @@ pub struct Progress {
     #[serde(rename = "session")]
     pub standing: Standing,
     pub since: u32,
+    /// All that the person said up to `through`, and as many of the latest minor events as a result can hold.
     pub events: Vec<Event>,
+    /// The last `seq` that `events` accounts for.
+    #[serde(default)]
+    pub through: u32,
     /// False when a wait ran out of time.
     pub has_news: bool,
 }
 
+/// Whether an event only tells of progress, so that a later one or the question's values make up for it.
+pub fn is_minor(event: &Event) -> bool {
+    matches!(event.kind.wake(), None | Some(Wake::Values))
+}
+
 impl Standing {
+    /// The person's comments, however the question ended. There are none here while it is open.
+    pub fn comments(&self) -> &[OutputComment] {
+        self.output.as_ref().map_or(&self.parting_words.comments, |output| &output.comments)
+    }
+
+    /// Whether it has ended with anything from the person. A question that was only withdrawn has not.
+    pub fn has_words(&self) -> bool {
+        !matches!(self.ending, None | Some(Ending::Closed { reason: None, .. })) || !self.parting_words.is_empty()
+    }
+
     /// For a result that holds the ending and no events. The ending says all that matters of them.
     pub fn ending_delivery(&self) -> Option<Delivery> {
         self.ending.as_ref().map(|_| Delivery { id: self.id.clone(), since: 0, seq: self.last_seq, has_ending: true })

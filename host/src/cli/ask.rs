@@ -9,8 +9,10 @@ use agentui_base::data_dir::DataDir;
 use agentui_base::{Channel, id, text_file};
 use agentui_client::{CallError, Client};
 use agentui_core::limits::{CALL_TEXT_BYTES, megabytes};
-use agentui_core::question::Ending;
+use agentui_core::question::{CloseReason, Ending, Status};
+use agentui_protocol::{PartingWords, Standing};
 use anyhow::{Context, bail, ensure};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::output::{self, remark, say};
@@ -85,7 +87,12 @@ pub async fn ask(channel: Channel, args: AskArgs) -> anyhow::Result<ExitCode> {
     }
     // Ctrl-C may have come before the question was made.
     if client.peek(&id).await.is_some() {
-        client.close(&id, false).await?;
+        let standing = client.close(&id, false).await?;
+        if standing.has_words() {
+            print(&client, &standing).await;
+        } else {
+            client.confirm(standing.ending_delivery()).await;
+        }
     }
     Ok(INTERRUPTED.into())
 }
@@ -149,20 +156,39 @@ async fn collect(channel: Channel, client: &Client, id: &str, patience: &Patienc
             }
             progress => progress?.standing,
         };
-        let (printed, code) = match &standing.ending {
-            Some(Ending::Finalized { .. }) => (json!(standing.output), 0),
-            Some(Ending::Closed { reason, note }) => {
-                (json!({ "sessionId": id, "status": "closed", "reason": reason, "note": note }), DISMISSED)
-            }
-            None if timeout_ms == 0 => {
-                (json!({ "sessionId": id, "status": "timeout", "url": standing.url, "seen": standing.seen }), TIMED_OUT)
-            }
-            None => continue,
-        };
-        say!("{printed}");
-        if output::error().is_none() {
-            client.confirm(standing.ending_delivery()).await;
+        if standing.ending.is_some() || timeout_ms == 0 {
+            return Ok(print(client, &standing).await.into());
         }
-        return Ok(code.into());
     }
+}
+
+/// Prints how the question stands, and gives the exit code for that.
+async fn print(client: &Client, standing: &Standing) -> u8 {
+    let id = &standing.id;
+    let (printed, code) = match &standing.ending {
+        Some(Ending::Finalized { .. }) => (json!(standing.output), 0),
+        Some(Ending::Closed { reason, note }) => {
+            let words = &standing.parting_words;
+            (json!(Closed { session_id: id, status: standing.status, reason: *reason, note, words }), DISMISSED)
+        }
+        None => {
+            (json!({ "sessionId": id, "status": "timeout", "url": standing.url, "seen": standing.seen }), TIMED_OUT)
+        }
+    };
+    say!("{printed}");
+    if output::error().is_none() {
+        client.confirm(standing.ending_delivery()).await;
+    }
+    code
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Closed<'a> {
+    session_id: &'a str,
+    status: Status,
+    reason: Option<CloseReason>,
+    note: &'a Option<String>,
+    #[serde(flatten)]
+    words: &'a PartingWords,
 }

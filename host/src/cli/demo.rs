@@ -45,7 +45,10 @@ pub async fn run(channel: Channel, args: DemoArgs) -> anyhow::Result<ExitCode> {
         _ = tokio::signal::ctrl_c() => {}
     }
     for id in open {
-        client.confirm(client.close(&id, false).await?.ending_delivery()).await;
+        if client.close(&id, false).await?.has_words() {
+            say!("{:#}", agentui_tools::wait::about_one(&*client.read(&id, 0).await?).json);
+        }
+        client.confirm(client.peek(&id).await.and_then(|standing| standing.ending_delivery())).await;
     }
     Ok(ExitCode::SUCCESS)
 }

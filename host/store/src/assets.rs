@@ -46,6 +46,12 @@ pub fn add(db: &Connection, question_id: &str, asset: &KeptAsset) -> Result<()> 
     .map(drop)
 }
 
-pub fn delete_all(db: &Connection, question_id: &str) -> Result<()> {
-    db.prepare_cached("DELETE FROM assets WHERE question_id = ?")?.execute([question_id]).map(drop)
+pub fn ids(db: &Connection, question_id: &str) -> Result<Vec<String>> {
+    db.prepare_cached("SELECT id FROM assets WHERE question_id = ?")?
+        .query_map([question_id], |row| row.get(0))?
+        .collect()
+}
+
+pub fn delete(db: &Connection, question_id: &str, id: &str) -> Result<()> {
+    db.prepare_cached("DELETE FROM assets WHERE question_id = ? AND id = ?")?.execute([question_id, id]).map(drop)
 }

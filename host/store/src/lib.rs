@@ -4,6 +4,7 @@ pub mod assets;
 pub mod blobs;
 mod columns;
 pub mod cursors;
+pub mod events;
 pub mod questions;
 pub mod upkeep;
 pub mod widgets;

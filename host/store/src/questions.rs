@@ -117,18 +117,6 @@ pub fn load(db: &Connection, id: &str) -> Result<Option<Question>> {
         .optional()
 }
 
-/// The events after `since`, oldest first, stopping once they are more than any result could hold.
-pub fn events(db: &Connection, id: &str, since: u32) -> Result<Vec<Event>> {
-    let mut query = db.prepare_cached("SELECT event FROM events WHERE question_id = ? AND seq > ? ORDER BY seq")?;
-    let mut rows = query.query(params![id, since])?;
-    let (mut events, mut bytes) = (Vec::new(), 0);
-    while let Some(row) = rows.next()?.filter(|_| bytes <= agentui_core::limits::RESULT_TEXT_BYTES) {
-        bytes += row.get_ref(0)?.as_bytes()?.len();
-        events.push(json(row, 0)?);
-    }
-    Ok(events)
-}
-
 /// The row says that its agent is absent, which only the hub can correct.
 pub fn row(db: &Connection, id: &str) -> Result<Row> {
     db.prepare_cached("SELECT id, asker, card, is_read FROM questions WHERE id = ?")?.query_row([id], read_row)
@@ -182,11 +170,12 @@ pub struct Marks {
     /// Some agent has been given the ending.
     pub is_read: bool,
     pub is_cleared: bool,
+    pub is_open: bool,
 }
 
 pub fn marks(db: &Connection, id: &str) -> Result<Marks> {
-    db.prepare_cached("SELECT is_read, is_cleared FROM questions WHERE id = ?")?
-        .query_row([id], |row| Ok(Marks { is_read: row.get(0)?, is_cleared: row.get(1)? }))
+    db.prepare_cached("SELECT is_read, is_cleared, is_open FROM questions WHERE id = ?")?
+        .query_row([id], |row| Ok(Marks { is_read: row.get(0)?, is_cleared: row.get(1)?, is_open: row.get(2)? }))
 }
 
 /// The questions that had ended by then, each with whether an agent has read its ending.

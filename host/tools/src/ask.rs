@@ -34,7 +34,7 @@ pub async fn read(caller: &Caller, arguments: Value, longest_wait: Duration) -> 
 pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
     let digest = retries::digest(&call.arguments);
     let Arguments { draft, can_open_browser, wait_ms } = read(&call.caller, call.arguments, call.longest_wait).await?;
-    let attempt = tools.abandoned.begin(digest);
+    let (attempt, draft) = tools.abandoned.begin(&tools.client, digest, draft).await;
     let mut created = tools.client.create_as(attempt.ask.id.clone(), &call.caller, draft, can_open_browser).await?;
     let wait_ms = wait_ms.filter(|_| created.has_audience);
     if let Some(wait_ms) = wait_ms {
@@ -72,8 +72,8 @@ pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallE
 }
 
 fn answer_fields(standing: &Standing) -> Value {
-    let Some(output) = &standing.output else { return json!({}) };
-    let comments: Vec<_> = output.comments.iter().map(|comment| comment.text.as_str()).collect();
+    let comments: Vec<_> = standing.comments().iter().map(|comment| comment.text.as_str()).collect();
     let comment = Some(comments.join("\n\n")).filter(|text| !text.is_empty());
+    let Some(output) = &standing.output else { return json!({ "comment": comment }) };
     json!({ "values": output.values, "touched": output.touched, "untouched": output.untouched, "comment": comment })
 }

@@ -84,7 +84,7 @@ pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallE
     let (client, caller, digest) = (&tools.client, &call.caller, retries::digest(&call.arguments));
     let Arguments { draft, can_open_browser, template, near_copy } = read(client, caller, call.arguments).await?;
     let plan = draft.definition.plan();
-    let attempt = tools.abandoned.begin(digest);
+    let (attempt, draft) = tools.abandoned.begin(client, digest, draft).await;
     let created = client.create_as(attempt.ask.id.clone(), caller, draft, can_open_browser).await?;
 
     let standing = &created.standing;

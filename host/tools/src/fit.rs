@@ -4,50 +4,21 @@ use std::fs;
 
 use agentui_base::data_dir::{DataDir, NO_QUESTION};
 use agentui_base::runtime::off_thread;
+use agentui_base::size::json_size;
 use agentui_core::limits::RESULT_TEXT_BYTES;
-use agentui_core::question::Event;
 use agentui_core::text::truncate;
-use agentui_protocol::{Delivery, Progress};
 use anyhow::Context;
 use serde_json::{Value, json};
 
 /// Left for the words that explain a cut.
-const RESERVE: usize = 2_500;
-
-fn size(value: &Value) -> usize {
-    value.to_string().len()
-}
+pub const RESERVE: usize = 2_500;
 
 fn question_id(result: &Value) -> Option<&str> {
     result["sessionId"].as_str().or(result["session"]["sessionId"].as_str())
 }
 
-/// Adds as many events as fit, and says how far that takes the caller.
-pub fn add_events(result: &mut Value, progress: &Progress) -> Delivery {
-    let (standing, since) = (&progress.standing, progress.since);
-    let events = &progress.events[..events_that_fit(result, &progress.events)];
-    let seq = events.last().map_or(since, |event| event.seq);
-    result["events"] = json!(events);
-    if seq < standing.last_seq {
-        result["moreEvents"] = format!("Events after {seq} did not fit. Call again with sinceSeq {seq}.").into();
-    }
-    Delivery { id: standing.id.clone(), since, seq, has_ending: standing.ending.is_some() }
-}
-
-/// How many of `events` fit beside the rest of a result. At least one does, so that a cursor always moves.
-fn events_that_fit(result: &Value, events: &[Event]) -> usize {
-    let mut used = size(result) + RESERVE;
-    let fits = |event: &&Event| {
-        used += size(&json!(event)) + 1;
-        used <= RESULT_TEXT_BYTES
-    };
-    let count = events.iter().take_while(fits).count();
-    // When even one is too many the result goes to a file, which can hold them all.
-    if count == 0 { events.len() } else { count }
-}
-
 pub async fn within_limit(mut result: Value, data: &DataDir) -> anyhow::Result<Value> {
-    if size(&result) <= RESULT_TEXT_BYTES {
+    if json_size(&result) <= RESULT_TEXT_BYTES {
         return Ok(result);
     }
     let data = data.clone();
@@ -63,11 +34,18 @@ fn cut(result: &mut Value, data: &DataDir) -> anyhow::Result<()> {
         .and_then(|()| fs::write(&file, format!("{result:#}\n")))
         .with_context(|| format!("the result is too large to return, and {} cannot be written", file.display()))?;
 
-    let is_too_large = |result: &Value| size(result) + RESERVE > RESULT_TEXT_BYTES;
+    let is_too_large = |result: &Value| json_size(result) + RESERVE > RESULT_TEXT_BYTES;
     let mut cut = Vec::new();
-    for longest in [8_000, 3_000, 1_000] {
+    // An ending repeats all that the person said in its events.
+    let has_ending = result.get("output").or(result.get("comments")).is_some();
+    if has_ending && let Some(events) = result.get_mut("events") {
+        *events = json!([]);
+        cut.push("events".to_owned());
+    }
+    // A note's place is enough to find its quote by, so quotes are cut before the person's own words are.
+    for (only, longest) in [(".quote", 400), (".quote", 100), ("", 8_000), ("", 3_000), ("", 1_000)] {
         if is_too_large(result) {
-            shorten_strings(result, "", longest, &mut cut);
+            shorten_strings(result, "", only, longest, &mut cut);
         }
     }
     while is_too_large(result) {
@@ -80,38 +58,43 @@ fn cut(result: &mut Value, data: &DataDir) -> anyhow::Result<()> {
         "file": file,
         "hint": "These fields were too large for a tool result. Read the file for the whole of it.",
     });
+    if let Some(Value::String(next)) = result.get_mut("next") {
+        next.push_str(" Some of this was cut to fit: read truncated.file for the whole.");
+    }
     Ok(())
 }
 
-fn shorten_strings(value: &mut Value, path: &str, longest: usize, cut: &mut Vec<String>) {
+/// Shortens the long strings whose paths end in `only`.
+fn shorten_strings(value: &mut Value, path: &str, only: &str, longest: usize, cut: &mut Vec<String>) {
     match value {
-        Value::String(text) if text.len() > longest => {
+        Value::String(text) if text.len() > longest && path.ends_with(only) => {
             *text = truncate(text, longest);
             cut.push(path.trim_start_matches('.').to_owned());
         }
         Value::Array(items) => {
             for (index, item) in items.iter_mut().enumerate() {
-                shorten_strings(item, &format!("{path}[{index}]"), longest, cut);
+                shorten_strings(item, &format!("{path}[{index}]"), only, longest, cut);
             }
         }
         Value::Object(fields) => {
             for (key, field) in fields {
-                shorten_strings(field, &format!("{path}.{key}"), longest, cut);
+                shorten_strings(field, &format!("{path}.{key}"), only, longest, cut);
             }
         }
         _ => {}
     }
 }
 
-/// Goes inside the fields that also hold small, vital ones, such as the choice.
+/// Goes inside the fields that also hold small, vital ones, such as the choice. A list of notes keeps its first ones.
 fn remove_largest(object: &mut Value) -> String {
     let Value::Object(fields) = object else { return String::new() };
-    let key = fields.iter().max_by_key(|(_, field)| size(field)).map(|(key, _)| key.clone()).unwrap_or_default();
-    match fields.get_mut(&key).filter(|_| matches!(key.as_str(), "output" | "session")) {
-        Some(inner) => format!("{key}.{}", remove_largest(inner)),
-        None => {
-            fields.shift_remove(&key);
-            key
+    let key = fields.iter().max_by_key(|(_, field)| json_size(field)).map(|(key, _)| key.clone()).unwrap_or_default();
+    match (key.as_str(), fields.get_mut(&key)) {
+        ("output" | "session", Some(inner)) => return format!("{key}.{}", remove_largest(inner)),
+        ("annotations" | "comments", Some(Value::Array(items))) if items.len() > 1 => {
+            items.truncate(items.len() * 9 / 10)
         }
+        _ => drop(fields.shift_remove(&key)),
     }
+    key
 }

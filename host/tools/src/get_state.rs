@@ -6,7 +6,7 @@ use agentui_protocol::Standing;
 use serde_json::{Value, json};
 
 use crate::arguments::read_since;
-use crate::{Call, ToolResult, fit, wording};
+use crate::{Call, ToolResult, events, wording};
 
 pub async fn run(client: &Client, call: Call) -> Result<ToolResult, CallError> {
     let (id, since) = read::arguments(call.arguments, |fields| Some((fields.text("sessionId"), read_since(fields))))?;
@@ -24,7 +24,7 @@ pub async fn run(client: &Client, call: Call) -> Result<ToolResult, CallError> {
     let mut result = json!({ "session": summary(client, standing) });
     wording::extend(&mut result, wording::ending_fields(standing));
     result["next"] = wording::after_ending(standing).unwrap_or_else(|| wording::while_open(standing)).into();
-    let delivery = fit::add_events(&mut result, &progress);
+    let delivery = events::add(&mut result, &progress);
     Ok(ToolResult::delivering(result, Some(delivery)))
 }
 

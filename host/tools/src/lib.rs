@@ -7,6 +7,7 @@ mod arguments;
 pub mod ask;
 mod close;
 pub mod create;
+mod events;
 mod fit;
 mod get_state;
 mod library;
@@ -21,20 +22,22 @@ mod wording;
 
 use std::time::Duration;
 
-pub use fit::within_limit;
-pub use pictures::Picture;
-pub use tool::Tool;
-
 use agentui_client::{CallError, Caller, Client};
 use agentui_core::read::{Problems, did_you_mean};
 use agentui_protocol::{Delivery, HubError};
 use serde_json::Value;
 
+use pictures::Album;
 use retries::{Abandoned, Ask};
+
+pub use fit::within_limit;
+pub use pictures::Picture;
+pub use tool::Tool;
 
 pub struct Toolbox {
     client: Client,
     abandoned: Abandoned,
+    album: Album,
     /// Whether this build can serve three.js to a preview.
     has_three: bool,
 }
@@ -61,11 +64,13 @@ pub struct ToolResult {
 pub struct Receipt {
     pub delivery: Option<Delivery>,
     ask: Option<Ask>,
+    /// The paths of the images that it carried.
+    pictures: Vec<String>,
 }
 
 impl Toolbox {
     pub fn new(client: Client, has_three: bool) -> Self {
-        Self { client, abandoned: Abandoned::default(), has_three }
+        Self { client, abandoned: Abandoned::default(), album: Album::default(), has_three }
     }
 
     /// Dropping the future cancels the call.
@@ -73,7 +78,8 @@ impl Toolbox {
         let unknown =
             || Problems::one("name", format!("no such tool; {}", did_you_mean(name, Tool::ALL.map(Tool::name))));
         let mut result = Tool::named(name).ok_or_else(unknown)?.run(self, call).await?;
-        result.pictures = pictures::read(&result.json).await;
+        result.pictures = self.album.new_in(&result.json).await;
+        result.receipt.pictures = result.pictures.iter().map(|picture| picture.path.clone()).collect();
         result.json = within_limit(result.json, self.client.data()).await?;
         Ok(result)
     }
@@ -81,12 +87,14 @@ impl Toolbox {
     /// Notes that a result is reaching its caller.
     pub async fn confirm(&self, receipt: &Receipt) {
         self.abandoned.settle(receipt);
+        self.album.add(&receipt.pictures);
         self.client.confirm(receipt.delivery.clone()).await;
     }
 
     /// Takes that back, for a call that turned out to be cancelled.
     pub async fn revoke(&self, receipt: &Receipt) {
         self.abandoned.restore(receipt);
+        self.album.remove(&receipt.pictures);
         self.client.revoke(receipt.delivery.clone()).await;
     }
 }
@@ -107,7 +115,7 @@ impl ToolResult {
     }
 
     fn delivering(json: Value, delivery: Option<Delivery>) -> Self {
-        Self::new(json, Receipt { delivery, ask: None })
+        Self::new(json, Receipt { delivery, ..Receipt::default() })
     }
 }
 

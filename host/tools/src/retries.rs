@@ -3,20 +3,24 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard};
 
+use agentui_base::id;
+use agentui_base::runtime::off_thread;
 use agentui_base::sync::lock;
+use agentui_client::{Client, Draft};
 use agentui_protocol::Delivery;
 use serde_json::Value;
 
 use crate::Receipt;
 
-/// A new question, and a digest of the arguments that describe it.
+/// A new question, with digests of the arguments that describe it and of what they made it show.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Ask {
-    digest: u64,
+    arguments: u64,
+    content: u64,
     pub id: String,
 }
 
-/// Asks whose calls were cancelled. Repeating one gives the same question, so the person is not asked twice.
+/// Asks whose calls were cancelled.
 #[derive(Debug, Default)]
 pub(crate) struct Abandoned(Mutex<Vec<Ask>>);
 
@@ -32,10 +36,22 @@ impl Abandoned {
         lock(&self.0)
     }
 
-    pub fn begin(&self, digest: u64) -> Attempt<'_> {
-        let earlier = self.asks().extract_if(.., |ask| ask.digest == digest).next();
-        let ask = earlier.unwrap_or_else(|| Ask { digest, id: agentui_base::id::for_question() });
-        Attempt { abandoned: self, ask, is_finished: false }
+    /// Takes up an abandoned ask only if it showed the same. An answer belongs to what the person saw, and the same
+    /// arguments can name files that have changed since. Then the earlier question is withdrawn, if it is still open.
+    pub async fn begin(&self, client: &Client, arguments: u64, draft: Draft) -> (Attempt<'_>, Draft) {
+        let (content, draft) = off_thread(move || (draft.content_digest(), draft)).await;
+        let earlier = self.asks().extract_if(.., |ask| ask.arguments == arguments).next();
+        let ask = match earlier {
+            Some(same) if same.content == content => same,
+            outdated => {
+                if let Some(outdated) = outdated {
+                    // It may never have been made. Whatever the person said on it stays owed to this agent.
+                    client.close(&outdated.id, false).await.ok();
+                }
+                Ask { arguments, content, id: id::for_question() }
+            }
+        };
+        (Attempt { abandoned: self, ask, is_finished: false }, draft)
     }
 
     pub fn restore(&self, receipt: &Receipt) {
@@ -45,15 +61,20 @@ impl Abandoned {
     /// An agent that has since learnt how the question ended means a new one when it asks again.
     pub fn settle(&self, receipt: &Receipt) {
         if let Some(delivery) = receipt.delivery.as_ref().filter(|delivery| delivery.has_ending) {
-            self.asks().retain(|ask| ask.id != delivery.id);
+            self.forget(&delivery.id);
         }
+    }
+
+    /// For a question that no longer shows what it was asked with.
+    pub fn forget(&self, id: &str) {
+        self.asks().retain(|ask| ask.id != id);
     }
 }
 
 impl Attempt<'_> {
     pub fn finish(mut self, delivery: Option<Delivery>) -> Receipt {
         self.is_finished = true;
-        Receipt { delivery, ask: Some(self.ask.clone()) }
+        Receipt { delivery, ask: Some(self.ask.clone()), pictures: Vec::new() }
     }
 }
 

@@ -53,7 +53,7 @@ impl Tool {
         match self {
             Self::Ask => ask::run(tools, call).await,
             Self::Create => create::run(tools, call).await,
-            Self::Update => update::run(client, call).await,
+            Self::Update => update::run(tools, call).await,
             Self::Wait => wait::run(client, call).await,
             Self::GetState => get_state::run(client, call).await,
             Self::Close => close::run(client, call).await,

@@ -1,18 +1,22 @@
 //! `ui_update`.
 
-use agentui_client::{CallError, Client, Updated};
+use agentui_client::{CallError, Updated};
 use agentui_core::question::Update;
 use agentui_core::read::{self, Fields};
 use agentui_core::spec::{Files, Spec};
 use serde_json::json;
 
 use crate::arguments::{read_module, read_session_id};
-use crate::{Call, ToolResult, fit, wording};
+use crate::{Call, ToolResult, Toolbox, fit, wording};
 
-pub async fn run(client: &Client, call: Call) -> Result<ToolResult, CallError> {
+pub async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
     let Call { caller, arguments, .. } = call;
     let ((id, update), assets) =
         caller.read(|files| read::arguments(arguments, |fields| read_fields(fields, files))).await?;
+    let client = &tools.client;
+    if update.spec.is_some() || update.module.is_some() {
+        tools.abandoned.forget(&id);
+    }
     match client.update(&id, update, assets).await? {
         Updated::Applied(standing) => Ok(json!({
             "sessionId": standing.id,

@@ -7,7 +7,7 @@ use agentui_protocol::{Progress, Standing, Wait};
 use serde_json::{Value, json};
 
 use crate::arguments::{read_since, read_timeout};
-use crate::{Call, ToolResult, fit, wording};
+use crate::{Call, ToolResult, events, wording};
 
 pub(crate) async fn run(client: &Client, call: Call) -> Result<ToolResult, CallError> {
     let wait = read::arguments(call.arguments, |fields| {
@@ -62,7 +62,7 @@ pub fn about_one(progress: &Progress) -> ToolResult {
     });
     wording::extend(&mut result, wording::ending_fields(standing));
     result["next"] = next.into();
-    let delivery = fit::add_events(&mut result, progress);
+    let delivery = events::add(&mut result, progress);
     result["lastEventSeq"] = delivery.seq.into();
     ToolResult::delivering(result, Some(delivery))
 }

@@ -28,7 +28,9 @@ pub fn ending_fields(standing: &Standing) -> Value {
             json!({ "question": standing.wording, "choice": choice, "output": standing.output })
         }
         Some(Ending::Closed { reason, note }) => {
-            json!({ "question": standing.wording, "closedReason": reason, "note": note })
+            let mut fields = json!({ "question": standing.wording, "closedReason": reason, "note": note });
+            extend(&mut fields, json!(standing.parting_words));
+            fields
         }
     }
 }
@@ -74,11 +76,24 @@ pub fn after_ending(standing: &Standing) -> Option<String> {
             let why = if note.is_some() { " Their note says why." } else { "" };
             format!(
                 "The person dismissed \"{question}\" without answering.{why} Nothing was approved and the values are \
-                 not decisions. Do not ask it again unchanged."
+                 not decisions. Do not ask it again unchanged.{}",
+                about_parting_words(standing)
             )
         }
-        Ending::Closed { reason: None, .. } => format!("An agent closed \"{question}\" before it was answered."),
+        Ending::Closed { reason: None, .. } => {
+            format!("An agent closed \"{question}\" before it was answered.{}", about_parting_words(standing))
+        }
     })
+}
+
+fn about_parting_words(standing: &Standing) -> String {
+    let fields = json!(standing.parting_words);
+    let names: Vec<_> = fields.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!(" Read what the person wrote before that, in {}.", names.join(" and "))
+    }
 }
 
 fn about_untouched(standing: &Standing) -> String {

@@ -22,9 +22,9 @@ function ask(method, params) {
 
 const cancelled = () => new Promise((resolve) => (onCancel = () => resolve("cancelled")));
 
-async function seekPermission(toolCall) {
+async function seekPermission(toolCall, more = []) {
   const kinds = ["allow_once", "allow_always", "reject_once", "reject_always"];
-  const options = kinds.map((kind) => ({ optionId: `id-${kind}`, name: kind, kind }));
+  const options = [...more, ...kinds.map((kind) => ({ optionId: `id-${kind}`, name: kind, kind }))];
   const { outcome } = (await ask("session/request_permission", { toolCall, options })).result;
   say(`Got ${outcome.optionId ?? outcome.outcome}.`);
 }
@@ -44,6 +44,12 @@ const behaviours = {
       newText: "a = 1\ntries = 5\n",
     };
     return seekPermission({ toolCallId: "t2", title: "Edit retry.toml", content: [diff] });
+  },
+  remove() {
+    const bypass = { optionId: "id-bypass", name: "Bypass permissions", kind: "allow_always" };
+    return seekPermission({ toolCallId: "t3", title: "Delete file", locations: [{ path: "/srv/app/keys.pem" }] }, [
+      bypass,
+    ]);
   },
   async consult() {
     const [{ Client }, { StdioClientTransport }] = await Promise.all([

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use agentui_base::plain_text;
 use agentui_client::{CallError, Draft};
+use agentui_core::text::words;
 use serde_json::{Value, json};
 use similar::TextDiff;
 
@@ -11,14 +12,15 @@ use super::Inquirer;
 use crate::reply::{Reply, Stop};
 
 const TITLE_LENGTH: usize = 200;
+const NAME_LENGTH: usize = 400;
 /// After this the diff is still right, but no longer the shortest.
 const DIFF_DEADLINE: Duration = Duration::from_millis(200);
 
 pub struct Approval {
     pub title: String,
     pub evidence: Vec<Evidence>,
-    /// The ways of allowing that the agent understands. Refusing is always offered.
-    pub offered: Vec<Verdict>,
+    /// Refusing is always offered beside these.
+    pub offers: Vec<Offer>,
 }
 
 pub enum Evidence {
@@ -28,21 +30,45 @@ pub enum Evidence {
     Text(String),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// One of the agent's ways of being allowed.
+pub struct Offer {
+    /// The agent's own id and name for it.
+    pub id: String,
+    pub name: String,
+    pub kind: OfferKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OfferKind {
+    Once,
+    Always,
+}
+
 pub enum Verdict {
-    AllowOnce,
-    AllowAlways,
+    /// With the id of the offer that the person picked.
+    Allow(String),
     Refuse,
 }
 
-impl Verdict {
-    /// The labels are ours, so that a button cannot say one thing and mean another.
-    fn option(self) -> Value {
-        match self {
-            Self::AllowOnce => json!({ "id": "allow_once", "label": "Allow once" }),
-            Self::AllowAlways => json!({ "id": "allow_always", "label": "Always allow" }),
-            Self::Refuse => json!({ "id": "refuse", "label": "Refuse", "style": "danger" }),
+impl Offer {
+    /// A label starts with our words, so that a button cannot say one thing and mean another. The agent's name for it
+    /// follows wherever it tells more: two offers of one kind can grant very different things.
+    fn button(&self, place: usize, all: &[Self]) -> Value {
+        let (id, label) = match self.kind {
+            OfferKind::Once => ("allow_once", "Allow once"),
+            OfferKind::Always => ("allow_always", "Always allow"),
+        };
+        let name = plain_text::one_line(&self.name, NAME_LENGTH);
+        let is_alike = |other: &&Self| other.kind == self.kind;
+        let id = match all[..place].iter().filter(is_alike).count() {
+            0 => id.to_owned(),
+            earlier => format!("{id}_{}", earlier + 1),
+        };
+        if all.iter().filter(is_alike).count() > 1 {
+            return json!({ "id": id, "label": format!("{label}: {name}") });
         }
+        let tells_more = words(&name).iter().any(|word| !["allow", "always", "once", "yes"].contains(&word.as_str()));
+        json!({ "id": id, "label": label, "description": tells_more.then(|| format!("The agent calls this “{name}”.")) })
     }
 }
 
@@ -67,7 +93,12 @@ impl Evidence {
 impl Inquirer {
     /// Anything but a press on an allowing button refuses. `None` if the turn has been stopped.
     pub async fn approve(&self, approval: Approval, reply: &Reply) -> Option<Verdict> {
-        let verdicts: Vec<_> = approval.offered.into_iter().chain([Verdict::Refuse]).collect();
+        let mut offers = approval.offers;
+        // The first button is the recommended one, which must not be a lasting grant.
+        offers.sort_by_key(|offer| offer.kind);
+        let mut buttons: Vec<_> =
+            offers.iter().enumerate().map(|(place, offer)| offer.button(place, &offers)).collect();
+        buttons.push(json!({ "id": "refuse", "label": "Refuse", "style": "danger" }));
         let mut evidence = approval.evidence;
         let title = plain_text::one_line(&approval.title, TITLE_LENGTH);
         if title != approval.title.trim() {
@@ -78,7 +109,7 @@ impl Inquirer {
             "content": evidence.into_iter().filter_map(Evidence::block).collect::<Vec<_>>(),
             // The protocol takes a verdict and no words, so a comment would never arrive.
             "comment": { "enabled": false },
-            "actions": verdicts.iter().map(|verdict| verdict.option()).collect::<Vec<_>>(),
+            "actions": buttons,
         });
         let asked = async {
             let mut draft = Draft::of_spec(&self.caller, spec).await?;
@@ -88,8 +119,9 @@ impl Inquirer {
         match asked.await {
             Ok(ended) => {
                 let choice = ended?.standing.output.and_then(|output| output.choice);
-                let chosen = verdicts.into_iter().find(|verdict| verdict.option()["id"].as_str() == choice.as_deref());
-                Some(chosen.unwrap_or(Verdict::Refuse))
+                let chosen =
+                    offers.into_iter().zip(&buttons).find(|(_, button)| button["id"].as_str() == choice.as_deref());
+                Some(chosen.map_or(Verdict::Refuse, |(offer, _)| Verdict::Allow(offer.id)))
             }
             Err(CallError::Invalid(problems)) => {
                 reply.notice(&format!("refused \"{title}\", which cannot be shown: {problems}"));

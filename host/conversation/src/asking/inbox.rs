@@ -4,12 +4,10 @@ use std::time::Duration;
 
 use agentui_base::sync::lock;
 use agentui_client::{CallError, Draft};
-use agentui_core::question::Ending;
-use agentui_core::values;
 use agentui_protocol::{Progress, Standing};
 use anyhow::anyhow;
 
-use super::Inquirer;
+use super::{Inquirer, in_words};
 use crate::reply::Reply;
 use crate::turn::{AnswerInWords, AskedQuestion};
 
@@ -53,15 +51,21 @@ impl Inquirer {
     }
 
     /// Closes whatever nobody is left to read the answer to.
-    pub(crate) async fn withdraw(&self, was_stopped: bool) {
+    pub(crate) async fn withdraw(&self, was_stopped: bool, reply: &Reply) {
         let mut waiting = std::mem::take(&mut *lock(&self.waiting));
         // An agent may collect its own questions in a later turn, unless this one was cut short.
         if was_stopped {
             waiting.append(&mut lock(&self.asked_over_mcp));
         }
+        let approvals = reply.approvals();
         for id in waiting {
             let close = async {
-                self.client.confirm(self.client.close(&id, false).await?.ending_delivery()).await;
+                let standing = self.client.close(&id, false).await?;
+                // A verdict that comes now is too late for the agent, and the transcript must not say that it had it.
+                if standing.has_words() && !approvals.contains(&id) {
+                    note_ending(&standing, reply);
+                }
+                self.client.confirm(standing.ending_delivery()).await;
                 Ok::<_, CallError>(())
             };
             if !matches!(tokio::time::timeout(WITHDRAWAL_DEADLINE, close).await, Ok(Ok(()))) {
@@ -73,24 +77,8 @@ impl Inquirer {
 
 /// Puts the answer in the reply, if the question has ended, and tells whether it has.
 pub(super) fn note_ending(standing: &Standing, reply: &Reply) -> bool {
-    in_words(standing).map(|text| reply.answer(AnswerInWords { question: standing.id.clone(), text })).is_some()
-}
-
-/// How a question ended, for a person to read and for later turns to remember.
-fn in_words(standing: &Standing) -> Option<String> {
-    let mut lines = Vec::new();
-    match (standing.ending.as_ref()?, &standing.output) {
-        (Ending::Closed { reason: None, .. }, _) => lines.push("Withdrawn".to_owned()),
-        (Ending::Closed { note, .. }, _) => lines.extend(["Dismissed".to_owned()].into_iter().chain(note.clone())),
-        (Ending::Finalized { .. }, None) => lines.push("Answered".to_owned()),
-        (Ending::Finalized { .. }, Some(output)) => {
-            lines.push(output.choice_label.clone().unwrap_or_else(|| "Something else".to_owned()));
-            lines.extend(output.values.iter().map(|(id, value)| {
-                let remark = if output.touched.contains(id) { "" } else { " (suggested, not touched)" };
-                format!("{id}: {}{remark}", values::display(value))
-            }));
-            lines.extend(output.comments.iter().map(|comment| comment.text.clone()));
-        }
-    }
-    Some(lines.join("\n"))
+    let Some(ending) = &standing.ending else { return false };
+    let text = in_words(ending, standing.output.as_ref(), &standing.parting_words);
+    reply.answer(AnswerInWords { question: standing.id.clone(), text });
+    true
 }

@@ -1,7 +1,9 @@
 //! Lets a turn put questions to the person through the inbox, and wait for as long as they take.
 
 mod approval;
+mod in_words;
 mod inbox;
+mod leftovers;
 mod mcp;
 mod model_call;
 
@@ -15,7 +17,9 @@ use agentui_core::conversation::asker_id;
 use super::config::Target;
 use super::turn::ConversationId;
 
-pub use approval::{Approval, Evidence, Verdict};
+pub use approval::{Approval, Evidence, Offer, OfferKind, Verdict};
+pub(crate) use in_words::in_words;
+pub(crate) use leftovers::Leftovers;
 pub use model_call::{CallResult, OfferedTool};
 
 /// A surface's consent to questions. Without it a backend is offered no tool.

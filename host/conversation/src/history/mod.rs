@@ -3,6 +3,7 @@
 mod claim;
 mod columns;
 mod event;
+mod late;
 mod records;
 
 use std::collections::HashMap;
@@ -14,12 +15,14 @@ use agentui_base::sync::lock;
 
 use super::emitter::{Emitter, Listener, Subscription};
 use super::turn::{Choice, ConversationId, Outcome, ProgramSession, ReplyPart, Status, Summary, SurfaceId, Turn};
+use crate::asking::Leftovers;
 use records::Records;
 
 pub use event::{Change, HistoryEvent, Update};
 pub use records::{NewTurn, OpenTurn};
 
 pub struct History {
+    pub(crate) data: DataDir,
     records: Mutex<Records>,
     surfaces: Mutex<HashMap<SurfaceId, SurfaceHistory>>,
     events: Emitter<HistoryEvent>,
@@ -46,7 +49,7 @@ impl SurfaceHistory {
 impl History {
     pub fn open(data: &DataDir) -> anyhow::Result<Arc<Self>> {
         let records = Mutex::new(Records::open(data)?);
-        Ok(Arc::new(Self { records, surfaces: Mutex::default(), events: Emitter::default() }))
+        Ok(Arc::new(Self { data: data.clone(), records, surfaces: Mutex::default(), events: Emitter::default() }))
     }
 
     pub fn subscribe(&self, listener: Listener<HistoryEvent>) -> Subscription {
@@ -74,6 +77,10 @@ impl History {
     pub fn read(&self, id: &ConversationId) -> anyhow::Result<(Summary, Vec<Turn>)> {
         let records = lock(&self.records);
         Ok((records.summary(id)?, records.turns(id, 0)?))
+    }
+
+    pub(crate) fn leftovers(&self, turns: &[Turn]) -> anyhow::Result<Leftovers> {
+        lock(&self.records).leftovers(turns)
     }
 
     /// `None` once it has been deleted.

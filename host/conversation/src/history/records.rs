@@ -10,6 +10,8 @@ use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehav
 
 use super::claim::{Claim, Claims};
 use super::columns::Json;
+use super::late;
+use crate::asking::Leftovers;
 use crate::turn::{
     Choice, ConversationId, Outcome, ProgramSession, Prompt, ReplyPart, Status, Summary, SurfaceId, Turn,
 };
@@ -87,7 +89,7 @@ impl Records {
              FROM turns WHERE conversation = ? ORDER BY id LIMIT -1 OFFSET ?",
         )?;
         let turns = query.query_map(params![id, skip], |row| {
-            Ok(Turn {
+            let mut turn = Turn {
                 reply: self.reply(row.get(0)?)?,
                 surface: SurfaceId(row.get(1)?),
                 started_at: row.get(2)?,
@@ -95,9 +97,15 @@ impl Records {
                 session: row.get::<_, Option<Json<_>>>(4)?.map(|json| json.0),
                 prompt: row.get::<_, Json<_>>(5)?.0,
                 outcome: Outcome { status: row.get(6)?, error: row.get(7)?, left_out: row.get(8)? },
-            })
+            };
+            late::adopt_answers(&self.db, row.get(0)?, &mut turn)?;
+            Ok(turn)
         })?;
         Ok(turns.collect::<Result<_, _>>()?)
+    }
+
+    pub fn leftovers(&self, turns: &[Turn]) -> anyhow::Result<Leftovers> {
+        Ok(late::leftovers(&self.db, turns)?)
     }
 
     fn reply(&self, turn: i64) -> rusqlite::Result<Vec<ReplyPart>> {

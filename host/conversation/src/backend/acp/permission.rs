@@ -9,7 +9,7 @@ use agent_client_protocol::v1::schema::{
 };
 use serde_json::Value;
 
-use crate::asking::{Approval, Evidence, Verdict};
+use crate::asking::{Approval, Evidence, Offer, OfferKind, Verdict};
 use crate::reply::Reply;
 use crate::turn::Action;
 
@@ -19,22 +19,13 @@ pub async fn decide(
     responder: Responder<RequestPermissionResponse>,
     reply: Arc<Reply>,
 ) -> agent_client_protocol::Result<()> {
-    let option_for = |verdict| {
-        let kind = match verdict {
-            Verdict::AllowOnce => PermissionOptionKind::AllowOnce,
-            Verdict::AllowAlways => PermissionOptionKind::AllowAlways,
-            Verdict::Refuse => PermissionOptionKind::RejectOnce,
-        };
-        options.iter().find(|option| option.kind == kind)
-    };
     let id = call.tool_call_id.to_string();
     let title = Some(call.title.clone()).filter(|title| !title.is_empty()).or(call.name.clone());
     let title = title.unwrap_or_else(|| id.clone());
     let verdict = match reply.inquirer() {
         Some(inquirer) => {
-            let mut offered = vec![Verdict::AllowOnce, Verdict::AllowAlways];
-            offered.retain(|verdict| option_for(*verdict).is_some());
-            inquirer.approve(Approval { title, evidence: evidence(call), offered }, &reply).await
+            let offers = options.iter().filter_map(offer).collect();
+            inquirer.approve(Approval { title, evidence: evidence(call), offers }, &reply).await
         }
         None => {
             let arguments = call.raw_input.map(|input| input.to_string()).unwrap_or_default();
@@ -42,13 +33,28 @@ pub async fn decide(
             None
         }
     };
-    let outcome = verdict.and_then(option_for).map_or(RequestPermissionOutcome::Cancelled, |option| {
+    let picked = verdict.and_then(|verdict| {
+        options.iter().find(|option| match &verdict {
+            Verdict::Allow(id) => option.option_id.to_string() == *id,
+            Verdict::Refuse => option.kind == PermissionOptionKind::RejectOnce,
+        })
+    });
+    let outcome = picked.map_or(RequestPermissionOutcome::Cancelled, |option| {
         RequestPermissionOutcome::Selected(SelectedPermissionOutcome::new(option.option_id.clone()))
     });
     responder.respond(RequestPermissionResponse::new(outcome))
 }
 
-/// The command or the edits first, then every input that those leave unsaid.
+fn offer(option: &PermissionOption) -> Option<Offer> {
+    let kind = match option.kind {
+        PermissionOptionKind::AllowOnce => OfferKind::Once,
+        PermissionOptionKind::AllowAlways => OfferKind::Always,
+        _ => return None,
+    };
+    Some(Offer { id: option.option_id.to_string(), name: option.name.clone(), kind })
+}
+
+/// The command or the edits first, then every path and input that those leave unsaid.
 fn evidence(call: ToolCall) -> Vec<Evidence> {
     let mut evidence = Vec::new();
     let mut input = call.raw_input.unwrap_or_default();
@@ -72,6 +78,10 @@ fn evidence(call: ToolCall) -> Vec<Evidence> {
             _ => {}
         }
     }
+    let mut paths: Vec<_> = call.locations.iter().map(|location| location.path.display().to_string()).collect();
+    paths.retain(|path| !shown.contains(path));
+    paths.dedup();
+    evidence.push(Evidence::Text(paths.join("\n")));
     if let Value::Object(fields) = &mut input {
         fields.retain(|_, value| !shown.iter().any(|text| value == text));
     }
