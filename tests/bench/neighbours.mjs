@@ -109,7 +109,7 @@ await bench("Neighbours", async () => {
   const diff = await largeQuestion("diff", 29 * MB, fileDiff);
   const noise = (size) => randomBytes(size / 2).toString("hex");
   const files = await prune(() => noise(5 * MB));
-  const rows = await prune(() => Array.from({ length: 40 }, () => noise(12 * 1024)));
+  const rows = await prune(() => Array.from({ length: 200 }, () => noise(1024)));
   const git = await whileGitHangs();
 
   const beside = {

@@ -1,7 +1,7 @@
 // Large things are stored once, and their disk and memory come back.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -26,11 +26,15 @@ test("an image is stored once, however often and by whomever it is sent", async 
   const [{ sessionId }, other] = [await claude.call("ui_create", { spec }), await claude.call("ui_create", { spec })];
   for (let round = 0; round < 5; round++) await claude.call("ui_update", { sessionId, spec });
   const uri = JSON.stringify(`data:image/png;base64,${image.toString("base64")}`);
-  const pasted = JSON.parse((await post(box, sessionId, "image", uri)).text);
   assert.equal(blobsOf(box).length, 1);
-  assert.equal(statSync(join(box.data, "files", sessionId, pasted)).nlink, 2);
+  const paste = async () => JSON.parse((await post(box, sessionId, "image", uri)).text);
+  const pasted = [await paste(), await paste()];
+  const path = join(box.data, "files", sessionId, pasted[0]);
+  assert.equal(statSync(path).nlink, 3);
+  // An agent may edit the file that it is given, which must change no question's evidence.
+  writeFileSync(path, "cropped");
 
-  await post(box, sessionId, "answer", { images: [pasted] });
+  await post(box, sessionId, "answer", { images: pasted });
   await claude.ending(sessionId);
   await claude.call("ui_close", { sessionId, deleteFiles: true });
   const { asset } = (await (await tab(box)).watch(other.sessionId)).question.definition.spec.content[0];
@@ -58,7 +62,10 @@ test("a listing loads no evidence", needsProc, async (t) => {
   const box = await sandbox(t);
   const claude = await agent(box);
   for (let count = 0; count < 20; count++)
-    await claude.call("ui_ask", { question: "Q", content: text("a", 1024 * KB) });
+    await claude.call("ui_ask", {
+      question: "Q",
+      content: count % 2 ? text("a", 1024 * KB) : Array(100).fill(text("b", 15 * KB)),
+    });
   await box.run(["stop"]);
   await claude.call("ui_wait", { sessionId: (await claude.call("ui_ask", { question: "Q" })).sessionId, timeoutMs: 0 });
   const { pid } = await hubStatus(box);
@@ -74,13 +81,13 @@ test("prune gives the disk back, and tabs stay connected and are told", async (t
   const kept = await ask(text("shared", 100 * KB));
   const doomed = [];
   for (let count = 0; count < 8; count++) {
-    const inline = Array.from({ length: 60 }, () => text("short", 10 * KB));
+    const inline = Array.from({ length: 190 }, () => text("short", KB));
     doomed.push(await ask([text("shared", 100 * KB), text(`own${count}`, 200 * KB), ...inline]));
     await claude.call("ui_close", { sessionId: doomed.at(-1) });
   }
   const person = await tab(box);
   await person.watch(doomed[0]);
-  assert.ok(bytesIn(box.data) > 6_000 * KB);
+  assert.ok(bytesIn(box.data) > 3_000 * KB);
 
   assert.match((await box.run(["prune", "--older-than", "0"])).stdout, /^Deleted 8 /);
   assert.ok(bytesIn(box.data) < 500 * KB, `${bytesIn(box.data)} bytes are left`);
@@ -105,9 +112,20 @@ test("the long texts and images of 0.1.0 move out of the database, and read as b
 
   await box.run(["open"]);
   assert.ok(statSync(databaseOf(box)).size < 500 * KB);
-  assert.equal(sqlite(box, "PRAGMA auto_vacuum; SELECT sum(length(bytes)) FROM assets;"), "2\n0\n");
+  assert.equal(sqlite(box, "PRAGMA auto_vacuum; SELECT sum(length(inline_bytes)) FROM assets;"), "2\n0\n");
   assert.match((await (await tab(box)).watch(id)).question.definition.spec.content[0].html, /old old old/);
   for (const [path, hex] of assets.map((line) => line.split("|"))) {
     assert.equal(Buffer.from(await (await fetch(`${box.url}/asset/${path}`)).arrayBuffer()).toString("hex"), hex);
   }
+});
+
+test("a question whose text has been lost says so, and can be dismissed but not answered", async (t) => {
+  const box = await sandbox(t);
+  const question = { question: "Plan?", options: ["Yes", "No"], content: text("step", 50 * KB) };
+  const { sessionId } = await (await agent(box)).call("ui_ask", question);
+  rmSync(join(box.data, "blobs"), { recursive: true });
+  const person = await tab(box);
+  assert.match(JSON.stringify(await person.watch(sessionId)), /Something is missing here/);
+  assert.match(await person.input(sessionId, { answer: { actionId: "yes" } }), /is missing/);
+  assert.equal(await person.input(sessionId, { dismiss: {} }), undefined);
 });

@@ -42,6 +42,7 @@ test("while another program holds the database, reads go on and a write waits it
   assert.equal((await claude.call("ui_get_state", { sessionId })).session.status, "active");
   const person = await tab(box);
   assert.equal((await person.watch(sessionId)).question.id, sessionId);
+  person.send({ input: { id: sessionId, ticket: 1, input: { comment: { key: "k", text: "waits too" } } } });
   await pingPong(person);
   assert.equal(isAnswered, false);
 
@@ -92,13 +93,15 @@ test("a git that hangs holds up no other call, and cancelling ends it and its ch
   assert.equal((await hubStatus(box)).waiting, 1);
 });
 
-test("Ctrl-C ends a command's git", needsProc, async (t) => {
-  const box = await sandbox(t);
-  const git = hangingGit(box);
-  writeFileSync(join(box.project, "call.json"), JSON.stringify({ tool: "ui_ask", arguments: working }));
-  const asking = box.start(["ask", "--spec", "call.json"], { env: git.env });
-  const pid = await git.started();
-  asking.child.kill("SIGINT");
-  assert.equal((await asking.exited).code, 130);
-  await until(() => !isRunning(pid));
-});
+for (const [signal, code] of Object.entries({ SIGINT: 130, SIGHUP: 129 })) {
+  test(`${signal} ends a command's git`, needsProc, async (t) => {
+    const box = await sandbox(t);
+    const git = hangingGit(box);
+    writeFileSync(join(box.project, "call.json"), JSON.stringify({ tool: "ui_ask", arguments: working }));
+    const asking = box.start(["ask", "--spec", "call.json"], { env: git.env });
+    const pid = await git.started();
+    asking.child.kill(signal);
+    assert.equal((await asking.exited).code, code);
+    await until(() => !isRunning(pid));
+  });
+}

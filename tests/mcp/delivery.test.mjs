@@ -86,7 +86,12 @@ test("a repeated ask is a new question if the files that it names have changed",
   await sleep(5);
   const again = await claude.call("ui_ask", call);
   assert.deepEqual([again.sessionId, again.status], [current, "asked"]);
-  assert.equal((await claude.ending(answered)).choice, "yes");
+  assert.deepEqual(
+    [again.choice, again.superseded.map(({ sessionId, choice }) => [sessionId, choice])],
+    [undefined, [[answered, "yes"]]],
+  );
+  const { sessionId, reason } = await claude.call("ui_wait", { timeoutMs: 0 });
+  assert.deepEqual([sessionId, reason], [current, "timeout"]);
 });
 
 test("a comment comes on the first wait, behind any number of slider moves and preview events", async (t) => {
@@ -136,4 +141,14 @@ test("a pasted image comes as a picture once, and deleteFiles spares it until it
   assert.equal(pictures(await (await agent(box)).raw("ui_get_state", { sessionId })), 1);
   await claude.call("ui_close", { sessionId, deleteFiles: true });
   await until(() => !existsSync(path));
+});
+
+test("a large form's own values are cut before a comment is", async (t) => {
+  const { claude, person } = await attended(t);
+  const fields = Array.from({ length: 60 }, (_, index) => ({ id: `f${index}`, default: "x".repeat(600) }));
+  const { sessionId } = await claude.call("ui_ask", { question: "Q", fields });
+  const text = "thought ".repeat(400).trim();
+  await person.input(sessionId, { comment: { key: "k", text } });
+  const { events, truncated } = await claude.call("ui_wait", { sessionId });
+  assert.deepEqual([events.at(-1).payload.text, truncated.fields], [text, "values"]);
 });

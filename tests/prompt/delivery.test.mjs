@@ -80,4 +80,5 @@ test("a comment on a question that Ctrl-C withdraws stays in the history", async
   run.child.kill("SIGINT");
   const { id } = await run.ended;
   assert.match((await box.run(["conversations", "show", id])).stdout, /Answer: Withdrawn\nwrong branch/);
+  assert.equal((await tab(box)).hello.inbox.rows[0].read, false, "no model has been sent it");
 });

@@ -20,6 +20,17 @@ impl Client {
         }
     }
 
+    /// Call this before opening the store. Migrating it under a hub of an earlier release would break that hub.
+    pub async fn replace_outdated_hub(&self) -> Result<(), CallError> {
+        // The database is looked at only if a hub is running, since even a look can leave files beside it.
+        if self.hub_status().await.is_some()
+            && self.off_thread(|client| agentui_store::is_outdated(client.data())).await
+        {
+            self.start_hub().await?;
+        }
+        Ok(())
+    }
+
     /// Ends the hub and waits until it has gone. False if none was running.
     pub async fn stop_hub(&self) -> anyhow::Result<bool> {
         self.link.stop().await

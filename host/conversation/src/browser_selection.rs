@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::emitter::{Listener, Subscription};
 use crate::history::HistoryEvent;
 use crate::reconcile;
-use crate::selection::{ConversationSelection, Origin, SelectionEvent, SelectionHandle};
+use crate::selection::{ConversationSelection, Entrance, SelectionEvent, SelectionHandle};
 use crate::tab_view::{TabView, View, ViewChange};
 use crate::turn::{ConversationId, SurfaceId};
 
@@ -25,7 +25,7 @@ impl ConversationSelection for BrowserSelection {
         self.view.get().entered().cloned()
     }
 
-    fn select_existing(&self, id: &ConversationId, origin: Origin) {
+    fn select_existing(&self, id: &ConversationId, origin: Entrance) {
         self.view.show(id, Some(origin));
     }
 

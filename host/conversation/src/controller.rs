@@ -14,7 +14,7 @@ use crate::config::Target;
 use crate::emitter::Subscription;
 use crate::history::{History, NewTurn};
 use crate::reply::{Reply, Stop};
-use crate::selection::{Origin, SelectionHandle};
+use crate::selection::{Entrance, SelectionHandle};
 use crate::turn::{ConversationId, Prompt, SurfaceId};
 
 /// The most streaming that a killed process can lose.
@@ -56,7 +56,7 @@ impl Controller {
             reply.session(session.clone());
         }
         lock(&self.streams).insert(id.clone(), reply.clone());
-        self.selection.select_existing(&id, Origin::Prompt);
+        self.selection.select_existing(&id, Entrance::Prompt);
 
         let (streams, conversation, data) = (self.streams.clone(), id.clone(), self.history.data.clone());
         tokio::spawn(async move {

@@ -10,7 +10,7 @@ use crate::controller::Controller;
 use crate::emitter::Subscription;
 use crate::history::{Change, History};
 use crate::input::Input;
-use crate::selection::{Origin, SelectionHandle};
+use crate::selection::{Entrance, SelectionHandle};
 use crate::turn::{Attachment, ConversationId, Prompt, SurfaceId};
 
 pub struct ConversationModel {
@@ -64,7 +64,7 @@ impl ConversationModel {
 
     pub fn restore(&self, token: &str) -> anyhow::Result<ConversationId> {
         let id = self.history.restore(&self.surface, token)?;
-        self.selection.select_existing(&id, Origin::Restore);
+        self.selection.select_existing(&id, Entrance::Restore);
         Ok(id)
     }
 

@@ -1,7 +1,7 @@
 //! How any selection follows its surface's history.
 
 use crate::history::{Change, HistoryEvent};
-use crate::selection::{ConversationSelection, Origin};
+use crate::selection::{ConversationSelection, Entrance};
 use crate::turn::SurfaceId;
 
 pub fn follow(selection: &dyn ConversationSelection, surface: &SurfaceId, event: &HistoryEvent) {
@@ -13,7 +13,7 @@ pub fn follow(selection: &dyn ConversationSelection, surface: &SurfaceId, event:
         Change::Cleared => selection.select_new(),
         Change::Split { conversation_id, new_half } => {
             if is_selected(conversation_id) {
-                selection.select_existing(new_half, Origin::Split);
+                selection.select_existing(new_half, Entrance::Split);
             }
         }
         Change::Removed { conversation_id }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use agentui_base::data_dir::DataDir;
 use agentui_base::plain_text::{self, EscapeFilter};
 use agentui_base::sync::lock;
 use tokio_util::sync::CancellationToken;
@@ -167,6 +168,10 @@ impl Reply {
         }
         self.history.announce(&self.turn, Update::Question(question));
         true
+    }
+
+    pub(crate) fn data(&self) -> &DataDir {
+        &self.history.data
     }
 
     /// The ids of the approvals that this reply has asked for.

@@ -12,7 +12,7 @@ pub trait ConversationSelection: Send + Sync {
     /// `None` means that the next prompt starts a conversation.
     fn selected(&self) -> Option<ConversationId>;
 
-    fn select_existing(&self, id: &ConversationId, origin: Origin);
+    fn select_existing(&self, id: &ConversationId, origin: Entrance);
 
     fn select_new(&self);
 
@@ -34,7 +34,7 @@ pub trait ConversationSelection: Send + Sync {
 
 /// Why a conversation was entered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum Entrance {
     Prompt,
     Restore,
     Split,
@@ -50,13 +50,13 @@ pub enum SelectionEvent {
     },
     Changed,
     Activated {
-        origin: Origin,
+        origin: Entrance,
     },
 }
 
 impl SelectionEvent {
     /// The events of one change, in order. `origin` is given if a conversation was entered.
-    pub fn sequence(left: Option<ConversationId>, switching: bool, origin: Option<Origin>) -> Vec<Self> {
+    pub fn sequence(left: Option<ConversationId>, switching: bool, origin: Option<Entrance>) -> Vec<Self> {
         let deactivated = left.map(|conversation| Self::Deactivated { conversation, switching });
         deactivated.into_iter().chain([Self::Changed]).chain(origin.map(|origin| Self::Activated { origin })).collect()
     }

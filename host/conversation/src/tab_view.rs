@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use agentui_base::sync::lock;
 
 use crate::emitter::{Emitter, Listener, Subscription};
-use crate::selection::Origin;
+use crate::selection::Entrance;
 use crate::turn::ConversationId;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum View {
 pub struct Shown {
     pub conversation: ConversationId,
     /// `None` while the tab only watches a conversation that another surface has.
-    pub entered: Option<Origin>,
+    pub entered: Option<Entrance>,
     pub autoexecute: bool,
 }
 
@@ -64,7 +64,7 @@ impl TabView {
     }
 
     /// Keeps the layout.
-    pub fn show(&self, id: &ConversationId, entered: Option<Origin>) {
+    pub fn show(&self, id: &ConversationId, entered: Option<Entrance>) {
         self.change(|view| {
             if entered.is_some() && view.entered() == Some(id) {
                 return view.clone();

@@ -7,7 +7,7 @@ use agentui_base::sync::lock;
 use crate::emitter::{Emitter, Listener, Subscription};
 use crate::history::HistoryEvent;
 use crate::reconcile;
-use crate::selection::{ConversationSelection, Origin, SelectionEvent, SelectionHandle};
+use crate::selection::{ConversationSelection, Entrance, SelectionEvent, SelectionHandle};
 use crate::turn::{ConversationId, SurfaceId};
 
 pub struct TerminalSelection {
@@ -27,7 +27,7 @@ impl TerminalSelection {
         Arc::new(Self { surface, pending: Mutex::default(), events: Emitter::default() })
     }
 
-    fn select(&self, entry: Option<(&ConversationId, Origin)>) {
+    fn select(&self, entry: Option<(&ConversationId, Entrance)>) {
         let conversation = entry.map(|(id, _)| id.clone());
         let previous = {
             let mut pending = lock(&self.pending);
@@ -48,7 +48,7 @@ impl ConversationSelection for TerminalSelection {
         lock(&self.pending).conversation.clone()
     }
 
-    fn select_existing(&self, id: &ConversationId, origin: Origin) {
+    fn select_existing(&self, id: &ConversationId, origin: Entrance) {
         self.select(Some((id, origin)));
     }
 

@@ -13,7 +13,7 @@ use crate::config::Target;
 use crate::emitter::Subscription;
 use crate::history::{Change, History, SurfaceHistory, Update};
 use crate::reply::Reply;
-use crate::selection::{Origin, SelectionEvent, SelectionHandle};
+use crate::selection::{Entrance, SelectionEvent, SelectionHandle};
 use crate::tab_view::TabView;
 use crate::turn::{Action, Attachment, Choice, ConversationId, Status, SurfaceId};
 use crate::{BrowserSelection, ConversationModel, TerminalSelection};
@@ -124,14 +124,17 @@ fn deactivated(conversation: &ConversationId, switching: bool) -> SelectionEvent
 async fn one_id_serves_a_new_conversation_its_restore_and_a_follow_up(select: Select) {
     let mut first = Surface::new(select);
     let id = first.converse().await;
-    assert_eq!(first.take_events(), [SelectionEvent::Changed, SelectionEvent::Activated { origin: Origin::Prompt }]);
+    assert_eq!(first.take_events(), [SelectionEvent::Changed, SelectionEvent::Activated { origin: Entrance::Prompt }]);
 
     let mut second = first.sibling();
     let token = format!(" {} ", id.to_string().to_uppercase());
     assert_eq!(second.model.restore_and_send(&token, "again".into(), target()).unwrap(), id);
     second.ending().await;
     assert_eq!(second.converse().await, id);
-    assert_eq!(second.take_events(), [SelectionEvent::Changed, SelectionEvent::Activated { origin: Origin::Restore }]);
+    assert_eq!(
+        second.take_events(),
+        [SelectionEvent::Changed, SelectionEvent::Activated { origin: Entrance::Restore }]
+    );
 
     assert!(second.model.restore_and_send("unknown", "hello".into(), target()).is_err());
     let saved: Vec<_> = first.history.list(9).unwrap().into_iter().map(|c| (c.conversation_id, c.turn_count)).collect();
@@ -181,7 +184,7 @@ async fn a_split_selects_the_new_half(select: Select) {
     surface.converse().await;
     surface.take_events();
     let half = surface.history.split(&id, Some(2)).unwrap();
-    let entered = SelectionEvent::Activated { origin: Origin::Split };
+    let entered = SelectionEvent::Activated { origin: Entrance::Split };
     assert_eq!(surface.take_events(), [deactivated(&id, true), SelectionEvent::Changed, entered]);
     assert_eq!(surface.shown().active, Some(id), "selecting is not streaming");
     assert_eq!(surface.converse().await, half);
@@ -256,10 +259,10 @@ async fn entering_another_conversation_resets_autoexecute_and_entering_the_same_
     selection.set_pending_autoexecute(true);
     surface.take_events();
 
-    selection.select_existing(&second, Origin::Restore);
+    selection.select_existing(&second, Entrance::Restore);
     assert_eq!((state(), surface.take_events()), ((true, true), vec![]));
-    selection.select_existing(&first, Origin::Restore);
-    let entered = SelectionEvent::Activated { origin: Origin::Restore };
+    selection.select_existing(&first, Entrance::Restore);
+    let entered = SelectionEvent::Activated { origin: Entrance::Restore };
     assert_eq!(surface.take_events(), [deactivated(&second, true), SelectionEvent::Changed, entered]);
     assert_eq!(state(), (true, false));
     selection.select_new();
@@ -322,7 +325,7 @@ async fn a_tab_changes_its_layout_in_silence_and_selects_nothing_by_watching() {
     let entered = other.converse().await;
     let view = Arc::<TabView>::default();
     let selection = BrowserSelection::handle(SurfaceId::new("tab"), view.clone());
-    selection.select_existing(&entered, Origin::Restore);
+    selection.select_existing(&entered, Entrance::Restore);
     let (log, events) = std::sync::mpsc::channel();
     let _listening = selection.subscribe(Box::new(move |event| log.send(event.clone()).unwrap()));
 

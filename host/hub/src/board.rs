@@ -8,11 +8,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use agentui_base::clock;
+use agentui_core::content::Block;
 use agentui_core::question::{CloseReason, Command, Definition, Effect, Input, Question, Refusal, Update};
 use agentui_core::read::Problems;
 use agentui_core::wire::{Inbox, Row, ToTab};
 use agentui_protocol::{Delivery, NewQuestion};
-use agentui_store::blobs::KeptAsset;
+use agentui_store::blobs::{Blobs, KeptAsset};
 use agentui_store::cursors::{self, Position};
 use agentui_store::questions::{self, Marks, Step};
 use agentui_store::upkeep;
@@ -27,7 +28,7 @@ const LISTED_FINISHED: usize = 30;
 /// The log is folded in the background, and by a write only if a flood of them leaves that no pause to catch up in.
 const LONGEST_LOG_PAGES: u32 = 4_000;
 /// Only for the instants in which a read must wait. A write waits in `Hub::change`, which leaves the thread free.
-const BUSY_TIMEOUT: Duration = Duration::from_millis(1);
+const READ_PATIENCE: Duration = Duration::from_millis(1);
 
 #[derive(Debug, thiserror::Error)]
 pub enum BoardError {
@@ -43,6 +44,8 @@ pub enum BoardError {
     File(#[from] std::io::Error),
     #[error("Nothing was saved, because the data folder has been deleted or replaced.")]
     FolderGone,
+    #[error("Part of this question is missing from the data folder, so it cannot be answered. Dismiss it.")]
+    TextLost,
 }
 
 /// Something happened that may wake a waiter.
@@ -64,6 +67,7 @@ pub struct Board {
     pub db: Connection,
     pub tabs: Tabs,
     pub news: broadcast::Sender<News>,
+    blobs: Blobs,
     cache: QuestionCache,
     /// How many questions are open. Counting reads each of them, so it is done once and then kept up.
     open: OnceCell<usize>,
@@ -72,12 +76,13 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(db: Connection) -> rusqlite::Result<Self> {
-        db.busy_timeout(BUSY_TIMEOUT)?;
+    pub fn new(db: Connection, blobs: Blobs) -> rusqlite::Result<Self> {
+        db.busy_timeout(READ_PATIENCE)?;
         upkeep::put_off_folding(&db, LONGEST_LOG_PAGES)?;
         Ok(Self {
             db,
-            tabs: Tabs::default(),
+            tabs: Tabs::new(blobs.clone()),
+            blobs,
             news: broadcast::Sender::new(256),
             cache: QuestionCache::default(),
             open: OnceCell::new(),
@@ -191,8 +196,14 @@ impl Board {
 
     /// What a person sent from a page.
     pub fn take(&mut self, id: &str, input: Input, has_token: bool, from: Option<TabId>) -> Result<(), BoardError> {
-        if matches!(input, Input::Answer(_)) && !has_token && self.question(id)?.definition.needs_token {
-            return Err(BoardError::NeedsToken);
+        if matches!(input, Input::Answer(_)) {
+            let definition = self.question(id)?.definition;
+            if definition.needs_token && !has_token {
+                return Err(BoardError::NeedsToken);
+            }
+            if !definition.spec.content.iter().filter_map(Block::stored).all(|name| self.blobs.has(name)) {
+                return Err(BoardError::TextLost);
+            }
         }
         self.carry_out(id, Command::Input(input), Along { from, ..Along::default() })
     }

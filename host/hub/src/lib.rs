@@ -55,6 +55,8 @@ struct Hub {
     write_turn: tokio::sync::Mutex<()>,
     blobs: Blobs,
     renderings: Renderings,
+    /// A long text takes many times its size while it is rendered, so only a few are at once.
+    rendering_slots: Arc<tokio::sync::Semaphore>,
     upkeep: Upkeep,
     catalog: Catalog,
     /// One chunk is coloured at a time, in the order asked, which leaves a core for the browser.
@@ -95,8 +97,18 @@ impl Hub {
         definition: Arc<Definition>,
         finish: impl FnOnce(&Rendering) -> T + Send + 'static,
     ) -> T {
+        let is_long = definition.spec.content.iter().any(|block| block.stored().is_some());
+        let slot = match is_long && !self.renderings.has(&definition) {
+            true => Arc::clone(&self.rendering_slots).acquire_owned().await.ok(),
+            false => None,
+        };
         let hub = Arc::clone(self);
-        off_thread(move || finish(&hub.renderings.of(&definition, &|name| blobs::read_text(&hub.data, name)))).await
+        off_thread(move || {
+            let rendering = hub.renderings.of(&definition, &|name| blobs::read_text(&hub.data, name));
+            drop(slot);
+            finish(&rendering)
+        })
+        .await
     }
 
     fn url(&self) -> String {
@@ -123,10 +135,11 @@ pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
     let ports = ports::bind(channel, &settings, &db, is_new_folder).await?;
     let listener = Listener::bind(data.path()).context("cannot open the hub's local socket")?;
     let hub = Arc::new(Hub {
-        board: Mutex::new(Board::new(db)?),
+        board: Mutex::new(Board::new(db, blobs.clone())?),
         write_turn: tokio::sync::Mutex::default(),
         blobs,
         renderings: Renderings::default(),
+        rendering_slots: Arc::new(tokio::sync::Semaphore::new(2)),
         upkeep: Upkeep::default(),
         catalog: Catalog::default(),
         colouring: tokio::sync::Semaphore::new(1),

@@ -21,22 +21,26 @@ impl Hub {
                 .into_iter()
                 .partition(|(_, is_read)| *is_read || prune.takes_unread);
             let ids: Vec<String> = doomed.into_iter().map(|(id, _)| id).collect();
+            let mut deleted = ids.len();
             if !prune.is_dry_run {
                 upkeep::put_off_folding(db, 0)?;
-                hub.delete(db, &ids)?;
+                deleted = hub.delete(db, &ids)?;
                 hub.blobs.sweep(db)?;
                 // This needs free space for the log. Without it the freed pages are reused all the same.
                 hub.shrink(db).ok();
             }
-            Ok(Pruned { deleted: ids.len(), kept_unread: kept.len() })
+            Ok(Pruned { deleted, kept_unread: kept.len() })
         })
         .await
     }
 
-    fn delete(&self, db: &Connection, ids: &[String]) -> Result<(), BoardError> {
+    /// Gives how many were still there, since another prune may be running.
+    fn delete(&self, db: &Connection, ids: &[String]) -> Result<usize, BoardError> {
+        let mut deleted = 0;
         for batch in ids.chunks(STEPS_A_FOLD) {
             for id in batch {
-                self.in_turn(|| questions::delete(db, id).map(|()| self.board().forget(id)))?;
+                deleted +=
+                    usize::from(self.in_turn(|| questions::delete(db, id).inspect(|_| self.board().forget(id)))?);
                 std::fs::remove_dir_all(self.data.question_files(id)).ok();
             }
             upkeep::fold_log(db).ok();
@@ -48,7 +52,7 @@ impl Hub {
             let greeting = self.greeting(board)?;
             board.tabs.tell_all(&greeting);
         }
-        Ok(())
+        Ok(deleted)
     }
 
     fn shrink(&self, db: &Connection) -> rusqlite::Result<()> {

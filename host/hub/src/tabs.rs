@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use agentui_base::size::json_size;
+use agentui_core::content::Block;
 use agentui_core::wire::ToTab;
 use agentui_protocol::Audience;
+use agentui_store::blobs::{Blob, Blobs};
 use axum::body::Bytes;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
@@ -27,7 +29,8 @@ pub type Queued = (Outgoing, OwnedSemaphorePermit);
 pub enum Outgoing {
     Text(Bytes),
     /// It holds a definition, which the tab's socket renders when it comes to it.
-    ToRender(Box<ToTab>),
+    /// Its texts are held until then, since another update may replace them meanwhile.
+    ToRender(Box<ToTab>, Arc<[Blob]>),
 }
 
 /// The socket's end of a tab.
@@ -45,14 +48,18 @@ struct Tab {
     watching: Option<String>,
 }
 
-#[derive(Default)]
 pub struct Tabs {
+    blobs: Blobs,
     tabs: HashMap<TabId, Tab>,
     last_id: TabId,
     opening_since: Option<Instant>,
 }
 
 impl Tabs {
+    pub fn new(blobs: Blobs) -> Self {
+        Self { blobs, tabs: HashMap::new(), last_id: 0, opening_since: None }
+    }
+
     pub fn join(&mut self) -> Joined {
         let ((outbox, queued), (overflow, overflowed)) = (mpsc::unbounded_channel(), oneshot::channel());
         let room = Arc::new(Semaphore::new(MOST_QUEUED_BYTES));
@@ -115,11 +122,17 @@ impl Tabs {
     }
 
     fn send(&mut self, message: &ToTab, is_for: impl Fn(TabId, &Tab) -> bool) {
-        let weighed = std::cell::LazyCell::new(|| match message {
-            ToTab::Snapshot { .. } | ToTab::Changed { definition: Some(_), .. } => {
-                (Outgoing::ToRender(Box::new(message.clone())), json_size(message))
+        let definition = match message {
+            ToTab::Snapshot { question, .. } => Some(&question.definition),
+            ToTab::Changed { definition, .. } => definition.as_ref(),
+            _ => None,
+        };
+        let weighed = std::cell::LazyCell::new(|| match definition {
+            Some(definition) => {
+                let texts = definition.spec.content.iter().filter_map(Block::stored).map(|name| self.blobs.hold(name));
+                (Outgoing::ToRender(Box::new(message.clone()), texts.collect()), json_size(message))
             }
-            _ => {
+            None => {
                 let text = to_text(message);
                 (Outgoing::Text(text.clone()), text.len())
             }

@@ -240,9 +240,9 @@ impl Standing {
         self.output.as_ref().map_or(&self.parting_words.comments, |output| &output.comments)
     }
 
-    /// Whether it has ended with anything from the person. A question that was only withdrawn has not.
+    /// Whether it has ended with anything from the person.
     pub fn has_words(&self) -> bool {
-        !matches!(self.ending, None | Some(Ending::Closed { reason: None, .. })) || !self.parting_words.is_empty()
+        self.ending.as_ref().is_some_and(|ending| self.parting_words.has_any_with(ending))
     }
 
     /// For a result that holds the ending and no events. The ending says all that matters of them.

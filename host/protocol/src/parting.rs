@@ -1,6 +1,6 @@
 //! What the person had sent by the time that a question was closed without an answer.
 
-use agentui_core::question::{Annotation, OutputComment, Question, Status};
+use agentui_core::question::{Annotation, Ending, OutputComment, Question, Status};
 use agentui_core::values::Values;
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +34,8 @@ impl PartingWords {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+    /// Whether these and the ending hold anything from the person. A question that was only withdrawn does not.
+    pub fn has_any_with(&self, ending: &Ending) -> bool {
+        !matches!(ending, Ending::Closed { reason: None, .. }) || *self != Self::default()
     }
 }

@@ -10,7 +10,7 @@ use crate::{ReadText, Rendering};
 
 const MOST_BYTES: usize = 128 * 1024 * 1024;
 
-/// Every method can be slow, since it renders or frees megabytes.
+/// Every method but [`Self::has`] can be slow, since it renders or frees megabytes.
 pub struct Renderings {
     most_bytes: usize,
     /// The last used comes first.
@@ -35,6 +35,11 @@ impl Renderings {
     /// The last one used is kept even if it is larger than `most_bytes`.
     pub fn within(most_bytes: usize) -> Self {
         Self { most_bytes, recent: Mutex::default() }
+    }
+
+    /// Whether it has been made, or is being made.
+    pub fn has(&self, definition: &Arc<Definition>) -> bool {
+        lock(&self.recent).iter().any(|kept| kept.is_of(definition))
     }
 
     pub fn of(&self, definition: &Arc<Definition>, read_text: ReadText) -> Arc<Rendering> {

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use agentui_base::data_dir::DataDir;
+use agentui_base::platform::terminal::Interrupts;
 use agentui_base::{Channel, id, text_file};
 use agentui_client::{CallError, Client};
 use agentui_core::limits::{CALL_TEXT_BYTES, megabytes};
@@ -80,9 +81,11 @@ pub async fn ask(channel: Channel, args: AskArgs) -> anyhow::Result<ExitCode> {
         remark!("{}", standing.url);
         collect(channel, &client, &id, &args.patience).await
     };
+    let mut interrupts = Interrupts::listen()?;
     tokio::select! {
         biased;
-        _ = tokio::signal::ctrl_c() => {}
+        // Any signal ends git. Only Ctrl-C withdraws the question, which otherwise stays for `agentui wait`.
+        code = interrupts.next() => if code != INTERRUPTED { return Ok(code.into()) },
         code = asked => return code,
     }
     // Ctrl-C may have come before the question was made.

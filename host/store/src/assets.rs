@@ -24,7 +24,7 @@ impl Located {
     }
 }
 
-const OF_QUESTION: &str = "SELECT id, media_type, bytes, blob FROM assets WHERE question_id = ?";
+const OF_QUESTION: &str = "SELECT id, media_type, inline_bytes, blob FROM assets WHERE question_id = ?";
 
 fn located(row: &Row) -> Result<Located> {
     Ok(Located { asset: Asset { id: row.get(0)?, media_type: row.get(1)?, bytes: row.get(2)? }, blob: row.get(3)? })
@@ -40,7 +40,7 @@ pub fn all(db: &Connection, question_id: &str) -> Result<Vec<Located>> {
 
 pub fn add(db: &Connection, question_id: &str, asset: &KeptAsset) -> Result<()> {
     db.prepare_cached(
-        "INSERT OR IGNORE INTO assets (question_id, id, media_type, bytes, blob) VALUES (?, ?, ?, x'', ?)",
+        "INSERT OR IGNORE INTO assets (question_id, id, media_type, inline_bytes, blob) VALUES (?, ?, ?, x'', ?)",
     )?
     .execute(params![question_id, asset.id, asset.media_type, asset.blob.name])
     .map(drop)

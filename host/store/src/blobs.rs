@@ -15,8 +15,9 @@ use agentui_base::sync::lock;
 use agentui_core::spec::Spec;
 use rusqlite::Connection;
 
-/// A block's text that is longer than this leaves the spec.
-pub(crate) const LONGEST_INLINE_TEXT: usize = 16 * 1024;
+/// A spec keeps this much text in itself, and beyond that only texts that are too short to be worth a file.
+pub(crate) const INLINE_TEXT_BYTES: usize = 16 * 1024;
+const SHORTEST_FILE: usize = 1024;
 
 /// The hub's way of writing them. Any process may read one.
 #[derive(Clone)]
@@ -53,9 +54,11 @@ impl Blobs {
     /// Writes the assets, and moves the long texts out of `spec`.
     pub fn keep(&self, spec: Option<&mut Spec>, assets: Vec<Asset>) -> io::Result<Kept> {
         let blocks = spec.into_iter().flat_map(|spec| &mut spec.content);
-        let mut texts = Vec::new();
+        let (mut texts, mut room) = (Vec::new(), INLINE_TEXT_BYTES);
         for (text, stored) in blocks.filter_map(|block| block.text_mut()) {
-            if text.len() > LONGEST_INLINE_TEXT {
+            if text.len() <= room.max(SHORTEST_FILE) {
+                room = room.saturating_sub(text.len());
+            } else {
                 let blob = self.put(std::mem::take(text).as_bytes())?;
                 *stored = Some(blob.name.clone());
                 texts.push(blob);
@@ -66,8 +69,27 @@ impl Blobs {
     }
 
     pub fn put(&self, bytes: &[u8]) -> io::Result<Blob> {
-        let blob = Blob { name: id::digest(bytes, 20), blobs: self.clone() };
-        *lock(&self.in_hand).entry(blob.name.clone()).or_default() += 1;
+        self.put_named(id::digest(bytes, 20), bytes)
+    }
+
+    /// For an image of the person's. An agent is given a hard link to it and may write to that, so it never shares a
+    /// file with the evidence of a question.
+    pub fn put_pasted(&self, bytes: &[u8]) -> io::Result<Blob> {
+        self.put_named(format!("pasted-{}", id::digest(bytes, 20)), bytes)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.folder.join(name).exists()
+    }
+
+    /// Keeps any sweep from the file with this name.
+    pub fn hold(&self, name: &str) -> Blob {
+        *lock(&self.in_hand).entry(name.to_owned()).or_default() += 1;
+        Blob { name: name.to_owned(), blobs: self.clone() }
+    }
+
+    fn put_named(&self, name: String, bytes: &[u8]) -> io::Result<Blob> {
+        let blob = self.hold(&name);
         if blob.path().metadata().is_ok_and(|file| file.len() == bytes.len() as u64) {
             return Ok(blob);
         }

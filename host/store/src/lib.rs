@@ -47,6 +47,11 @@ pub fn open_again(data: &DataDir) -> rusqlite::Result<Connection> {
     Ok(db)
 }
 
+/// Whether opening the database would migrate it from an earlier release's format.
+pub fn is_outdated(data: &DataDir) -> bool {
+    open_to_read(data).and_then(|db| version(&db).ok()).is_some_and(|found| (1..MIGRATIONS.len()).contains(&found))
+}
+
 pub fn is_busy(error: &rusqlite::Error) -> bool {
     error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
 }

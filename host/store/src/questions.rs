@@ -185,9 +185,9 @@ pub fn ended_by(db: &Connection, time: Timestamp) -> Result<Vec<(String, bool)>>
         .collect()
 }
 
-/// The space comes back through [`crate::upkeep`] and a sweep of the blobs.
-pub fn delete(db: &Connection, id: &str) -> Result<()> {
-    db.prepare_cached("DELETE FROM questions WHERE id = ?")?.execute([id]).map(drop)
+/// Tells whether it was still there. The space comes back through [`crate::upkeep`] and a sweep of the blobs.
+pub fn delete(db: &Connection, id: &str) -> Result<bool> {
+    Ok(db.prepare_cached("DELETE FROM questions WHERE id = ?")?.execute([id])? > 0)
 }
 
 pub fn has_update(db: &Connection, id: &str, key: &str) -> Result<bool> {

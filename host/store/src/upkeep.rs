@@ -3,7 +3,7 @@
 use agentui_core::question::Definition;
 use rusqlite::{Connection, Result, params};
 
-use crate::blobs::{Blobs, LONGEST_INLINE_TEXT};
+use crate::blobs::{Blobs, INLINE_TEXT_BYTES};
 use crate::columns::json;
 use crate::questions;
 
@@ -20,12 +20,12 @@ pub fn modernise(db: &mut Connection, blobs: &Blobs) -> anyhow::Result<()> {
         db.prepare(sql)?.query_map([], |row| row.get(0))?.collect()
     };
     for row in rows(db, "SELECT rowid FROM assets WHERE blob IS NULL")? {
-        let bytes: Vec<u8> = db.query_row("SELECT bytes FROM assets WHERE rowid = ?", [row], |row| row.get(0))?;
+        let bytes: Vec<u8> =
+            db.query_row("SELECT inline_bytes FROM assets WHERE rowid = ?", [row], |row| row.get(0))?;
         let blob = blobs.put(&bytes)?;
-        db.execute("UPDATE assets SET bytes = x'', blob = ? WHERE rowid = ?", params![blob.name, row])?;
+        db.execute("UPDATE assets SET inline_bytes = x'', blob = ? WHERE rowid = ?", params![blob.name, row])?;
     }
-    for row in
-        rows(db, &format!("SELECT rowid FROM definitions WHERE octet_length(definition) > {LONGEST_INLINE_TEXT}"))?
+    for row in rows(db, &format!("SELECT rowid FROM definitions WHERE octet_length(definition) > {INLINE_TEXT_BYTES}"))?
     {
         let sql = "SELECT question_id, definition FROM definitions WHERE rowid = ?";
         let (id, mut definition): (String, Definition) =

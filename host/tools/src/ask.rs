@@ -68,7 +68,7 @@ pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallE
         None => wording::after_creating(&created),
     };
     wording::extend(&mut result, advice);
-    Ok(ToolResult::new(result, attempt.finish(standing.ending_delivery())))
+    Ok(attempt.finish(result, standing.ending_delivery()))
 }
 
 fn answer_fields(standing: &Standing) -> Value {

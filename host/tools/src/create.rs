@@ -52,6 +52,9 @@ fn read_fields(fields: &mut Fields, files: &mut dyn Files) -> Option<Written> {
 pub async fn read(client: &Client, caller: &Caller, arguments: Value) -> Result<Arguments, CallError> {
     let (Written { source, module, values, can_open_browser }, assets) =
         caller.read(|files| read::arguments(arguments, |fields| read_fields(fields, files))).await?;
+    if matches!(source, Source::Template(_)) {
+        client.replace_outdated_hub().await?;
+    }
     let project = caller.project.clone();
     let with_library = move |client: &Client| {
         let (mut draft, template, near_copy) = match source {
@@ -116,5 +119,5 @@ pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallE
     wording::extend(&mut result, wording::ending_fields(standing));
     let next = wording::after_ending(standing).map(|next| json!({ "next": next }));
     wording::extend(&mut result, next.unwrap_or_else(|| wording::after_creating(&created)));
-    Ok(ToolResult::new(result, attempt.finish(standing.ending_delivery())))
+    Ok(attempt.finish(result, standing.ending_delivery()))
 }

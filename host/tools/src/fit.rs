@@ -12,6 +12,15 @@ use serde_json::{Value, json};
 
 /// Left for the words that explain a cut.
 pub const RESERVE: usize = 2_500;
+/// What long strings are cut to, each tried in turn.
+const LENGTHS: [usize; 3] = [8_000, 3_000, 1_000];
+/// Removing a field smaller than this would lose more than it gains.
+const SMALLEST_REMOVED: usize = 500;
+/// The fields that hold what the person wrote.
+const WORDS: [&str; 7] = ["comment", "comments", "annotations", "events", "note", "setAside", "superseded"];
+
+/// Whether a step of cutting may touch the field at this path.
+type Applies = fn(&str) -> bool;
 
 fn question_id(result: &Value) -> Option<&str> {
     result["sessionId"].as_str().or(result["session"]["sessionId"].as_str())
@@ -42,14 +51,21 @@ fn cut(result: &mut Value, data: &DataDir) -> anyhow::Result<()> {
         *events = json!([]);
         cut.push("events".to_owned());
     }
-    // A note's place is enough to find its quote by, so quotes are cut before the person's own words are.
-    for (only, longest) in [(".quote", 400), (".quote", 100), ("", 8_000), ("", 3_000), ("", 1_000)] {
-        if is_too_large(result) {
-            shorten_strings(result, "", only, longest, &mut cut);
+    // A note's place is enough to find its quote by. The person's own words are the last to be cut.
+    let is_quote: Applies = |path| path.ends_with(".quote");
+    let is_not_words: Applies = |path| !path.split(['.', '[']).any(|key| WORDS.contains(&key));
+    let stages: [(Applies, &[usize]); 3] = [(is_quote, &[400, 100]), (is_not_words, &LENGTHS), (|_| true, &LENGTHS)];
+    for (applies, lengths) in stages {
+        for &longest in lengths {
+            if is_too_large(result) {
+                shorten_strings(result, "", applies, longest, &mut cut);
+            }
         }
-    }
-    while is_too_large(result) {
-        cut.insert(0, remove_largest(result));
+        while is_too_large(result)
+            && let Some(removed) = remove_largest(result, applies)
+        {
+            cut.insert(0, removed);
+        }
     }
     let mut named = std::collections::HashSet::new();
     cut.retain(|path| named.insert(path.clone()));
@@ -64,21 +80,20 @@ fn cut(result: &mut Value, data: &DataDir) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Shortens the long strings whose paths end in `only`.
-fn shorten_strings(value: &mut Value, path: &str, only: &str, longest: usize, cut: &mut Vec<String>) {
+fn shorten_strings(value: &mut Value, path: &str, applies: Applies, longest: usize, cut: &mut Vec<String>) {
     match value {
-        Value::String(text) if text.len() > longest && path.ends_with(only) => {
+        Value::String(text) if text.len() > longest && applies(path) => {
             *text = truncate(text, longest);
             cut.push(path.trim_start_matches('.').to_owned());
         }
         Value::Array(items) => {
             for (index, item) in items.iter_mut().enumerate() {
-                shorten_strings(item, &format!("{path}[{index}]"), only, longest, cut);
+                shorten_strings(item, &format!("{path}[{index}]"), applies, longest, cut);
             }
         }
         Value::Object(fields) => {
             for (key, field) in fields {
-                shorten_strings(field, &format!("{path}.{key}"), only, longest, cut);
+                shorten_strings(field, &format!("{path}.{key}"), applies, longest, cut);
             }
         }
         _ => {}
@@ -86,15 +101,23 @@ fn shorten_strings(value: &mut Value, path: &str, only: &str, longest: usize, cu
 }
 
 /// Goes inside the fields that also hold small, vital ones, such as the choice. A list of notes keeps its first ones.
-fn remove_largest(object: &mut Value) -> String {
-    let Value::Object(fields) = object else { return String::new() };
-    let key = fields.iter().max_by_key(|(_, field)| json_size(field)).map(|(key, _)| key.clone()).unwrap_or_default();
-    match (key.as_str(), fields.get_mut(&key)) {
-        ("output" | "session", Some(inner)) => return format!("{key}.{}", remove_largest(inner)),
-        ("annotations" | "comments", Some(Value::Array(items))) if items.len() > 1 => {
-            items.truncate(items.len() * 9 / 10)
+fn remove_largest(object: &mut Value, applies: Applies) -> Option<String> {
+    let fields = object.as_object_mut()?;
+    let mut sizes: Vec<_> = fields.iter().map(|(key, field)| (json_size(field), key.clone())).collect();
+    sizes.retain(|(size, key)| *size >= SMALLEST_REMOVED && key != "next" && applies(key));
+    sizes.sort();
+    for (_, key) in sizes.into_iter().rev() {
+        match (key.as_str(), fields.get_mut(&key)?) {
+            ("output" | "session", inner) => match remove_largest(inner, applies) {
+                Some(removed) => return Some(format!("{key}.{removed}")),
+                None => continue,
+            },
+            ("annotations" | "comments", Value::Array(items)) if items.len() > 1 => {
+                items.truncate(items.len() * 9 / 10)
+            }
+            _ => drop(fields.shift_remove(&key)),
         }
-        _ => drop(fields.shift_remove(&key)),
+        return Some(key);
     }
-    key
+    None
 }

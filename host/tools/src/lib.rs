@@ -24,7 +24,7 @@ use std::time::Duration;
 
 use agentui_client::{CallError, Caller, Client};
 use agentui_core::read::{Problems, did_you_mean};
-use agentui_protocol::{Delivery, HubError};
+use agentui_protocol::{Delivery, HubError, Standing};
 use serde_json::Value;
 
 use pictures::Album;
@@ -88,14 +88,18 @@ impl Toolbox {
     pub async fn confirm(&self, receipt: &Receipt) {
         self.abandoned.settle(receipt);
         self.album.add(&receipt.pictures);
-        self.client.confirm(receipt.delivery.clone()).await;
+        for delivery in receipt.deliveries() {
+            self.client.confirm(Some(delivery)).await;
+        }
     }
 
     /// Takes that back, for a call that turned out to be cancelled.
     pub async fn revoke(&self, receipt: &Receipt) {
         self.abandoned.restore(receipt);
         self.album.remove(&receipt.pictures);
-        self.client.revoke(receipt.delivery.clone()).await;
+        for delivery in receipt.deliveries() {
+            self.client.revoke(Some(delivery)).await;
+        }
     }
 }
 
@@ -107,6 +111,13 @@ pub fn explain(error: CallError) -> String {
         CallError::HubStopped | CallError::Other(_) => return error.to_string(),
     };
     format!("Refused, and nothing was changed. Fix these and call again:\n{problems}")
+}
+
+impl Receipt {
+    fn deliveries(&self) -> Vec<Delivery> {
+        let superseded = self.ask.iter().flat_map(|ask| &ask.superseded).filter_map(Standing::ending_delivery);
+        self.delivery.iter().cloned().chain(superseded).collect()
+    }
 }
 
 impl ToolResult {

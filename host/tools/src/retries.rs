@@ -7,17 +7,19 @@ use agentui_base::id;
 use agentui_base::runtime::off_thread;
 use agentui_base::sync::lock;
 use agentui_client::{Client, Draft};
-use agentui_protocol::Delivery;
+use agentui_protocol::{Delivery, Standing};
 use serde_json::Value;
 
-use crate::Receipt;
+use crate::{Receipt, ToolResult, wording};
 
 /// A new question, with digests of the arguments that describe it and of what they made it show.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub(crate) struct Ask {
     arguments: u64,
     content: u64,
     pub id: String,
+    /// The earlier tries, which showed something else. They have ended.
+    pub superseded: Vec<Standing>,
 }
 
 /// Asks whose calls were cancelled.
@@ -44,11 +46,13 @@ impl Abandoned {
         let ask = match earlier {
             Some(same) if same.content == content => same,
             outdated => {
+                let mut superseded = Vec::new();
                 if let Some(outdated) = outdated {
-                    // It may never have been made. Whatever the person said on it stays owed to this agent.
-                    client.close(&outdated.id, false).await.ok();
+                    superseded = outdated.superseded;
+                    // It may never have been made.
+                    superseded.extend(client.close(&outdated.id, false).await.ok());
                 }
-                Ask { arguments, content, id: id::for_question() }
+                Ask { arguments, content, id: id::for_question(), superseded }
             }
         };
         (Attempt { abandoned: self, ask, is_finished: false }, draft)
@@ -72,9 +76,15 @@ impl Abandoned {
 }
 
 impl Attempt<'_> {
-    pub fn finish(mut self, delivery: Option<Delivery>) -> Receipt {
+    /// The result also tells of the earlier tries, so that no later wait passes one's answer off as this one's.
+    pub fn finish(mut self, mut json: Value, delivery: Option<Delivery>) -> ToolResult {
         self.is_finished = true;
-        Receipt { delivery, ask: Some(self.ask.clone()), pictures: Vec::new() }
+        let told: Vec<_> =
+            self.ask.superseded.iter().filter(|earlier| earlier.has_words()).map(wording::superseded).collect();
+        if !told.is_empty() {
+            json["superseded"] = told.into();
+        }
+        ToolResult::new(json, Receipt { delivery, ask: Some(self.ask.clone()), pictures: Vec::new() })
     }
 }
 

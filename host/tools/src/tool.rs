@@ -50,6 +50,9 @@ impl Tool {
 
     pub(crate) async fn run(self, tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
         let client = &tools.client;
+        if matches!(self, Self::Save | Self::Library) {
+            client.replace_outdated_hub().await?;
+        }
         match self {
             Self::Ask => ask::run(tools, call).await,
             Self::Create => create::run(tools, call).await,

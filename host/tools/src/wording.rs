@@ -35,6 +35,15 @@ pub fn ending_fields(standing: &Standing) -> Value {
     }
 }
 
+/// How an earlier try of a repeated call ended.
+pub fn superseded(standing: &Standing) -> Value {
+    let about = "Your cancelled call showed the person other content, which has changed since. This is how that ended. \
+                 It approves nothing now, but read what they wrote.";
+    let mut fields = json!({ "sessionId": standing.id, "about": about });
+    extend(&mut fields, ending_fields(standing));
+    fields
+}
+
 /// `next`, and `forward` when the person may be on another machine.
 pub fn after_creating(created: &Created) -> Value {
     let Standing { id, url, port, needs_token, .. } = &created.standing;

@@ -36,6 +36,19 @@ pub fn detach(command: &mut Command) {
     std::os::windows::process::CommandExt::creation_flags(command, DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
 }
 
+/// Has the child killed if the calling thread ends first, as it does when this process is killed. Only Linux can.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "other systems have no such call"))]
+pub fn end_with_caller(command: &mut Command) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: prctl takes no pointers here, and is safe to call between fork and exec.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            Ok(())
+        });
+    }
+}
+
 /// Takes stdin and stdout for the caller alone. From here on a stray print goes to stderr, and no child inherits them.
 #[cfg(unix)]
 pub fn take_stdio() -> io::Result<(File, File)> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use agentui_base::sync::lock;
 use agentui_client::{CallError, Draft};
+use agentui_core::question::Ending;
 use agentui_protocol::{Progress, Standing};
 use anyhow::anyhow;
 
@@ -34,7 +35,11 @@ impl Inquirer {
         lock(&self.waiting).retain(|other| *other != id);
         let ended = ended?;
         note_ending(&ended.standing, reply);
-        self.client.confirm(ended.standing.ending_delivery()).await;
+        // An approval's receiver takes only the verdict, so a reason that came with it has not been read.
+        let has_reason = matches!(ended.standing.ending, Some(Ending::Closed { note: Some(_), .. }));
+        if !(is_approval && has_reason) {
+            self.client.confirm(ended.standing.ending_delivery()).await;
+        }
         Ok(Some(ended))
     }
 
@@ -57,15 +62,17 @@ impl Inquirer {
         if was_stopped {
             waiting.append(&mut lock(&self.asked_over_mcp));
         }
+        // A verdict that comes now is too late for the agent, and the transcript must not say that it had it.
         let approvals = reply.approvals();
         for id in waiting {
             let close = async {
                 let standing = self.client.close(&id, false).await?;
-                // A verdict that comes now is too late for the agent, and the transcript must not say that it had it.
-                if standing.has_words() && !approvals.contains(&id) {
+                if !standing.has_words() {
+                    self.client.confirm(standing.ending_delivery()).await;
+                } else if !approvals.contains(&id) {
+                    // It counts as read once a later turn has sent it.
                     note_ending(&standing, reply);
                 }
-                self.client.confirm(standing.ending_delivery()).await;
                 Ok::<_, CallError>(())
             };
             if !matches!(tokio::time::timeout(WITHDRAWAL_DEADLINE, close).await, Ok(Ok(()))) {
@@ -78,7 +85,8 @@ impl Inquirer {
 /// Puts the answer in the reply, if the question has ended, and tells whether it has.
 pub(super) fn note_ending(standing: &Standing, reply: &Reply) -> bool {
     let Some(ending) = &standing.ending else { return false };
-    let text = in_words(ending, standing.output.as_ref(), &standing.parting_words);
+    let text =
+        in_words(ending, standing.output.as_ref(), &standing.parting_words, &reply.data().question_files(&standing.id));
     reply.answer(AnswerInWords { question: standing.id.clone(), text });
     true
 }

@@ -17,8 +17,8 @@ use crate::turn::Action;
 const MOST_CORRECTIONS: u32 = 3;
 /// The turn does the waiting, so the model has no use for these arguments and results.
 const ABOUT_THE_CALL: [&str; 3] = ["wait", "timeoutMs", "open"];
-const ABOUT_THE_WAIT: [&str; 8] =
-    ["reason", "sessionId", "url", "seen", "connectedClients", "events", "moreEvents", "lastEventSeq"];
+const ABOUT_THE_WAIT: [&str; 9] =
+    ["reason", "sessionId", "url", "seen", "connectedClients", "events", "moreEvents", "skippedEvents", "lastEventSeq"];
 
 const DESCRIPTION: &str = "Ask your human when only they know: a choice, an approval of a diff, a threshold, a colour, \
     a short form. The result is their answer, or says that they dismissed the question. Show real evidence in content. \

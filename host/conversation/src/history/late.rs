@@ -1,6 +1,6 @@
 //! Questions outlive the turns that asked them, so history looks in the inbox's tables for how they ended.
 
-use agentui_core::question::Ending;
+use agentui_base::data_dir::DataDir;
 use agentui_protocol::PartingWords;
 use agentui_store::questions;
 use rusqlite::{Connection, OptionalExtension, params};
@@ -14,7 +14,7 @@ fn asked_in(turn: &Turn) -> impl Iterator<Item = &AskedQuestion> {
 }
 
 /// Adds the answers that came after the turn had ended. `row` is the turn's id in the database.
-pub fn adopt_answers(db: &Connection, row: i64, turn: &mut Turn) -> rusqlite::Result<()> {
+pub fn adopt_answers(db: &Connection, data: &DataDir, row: i64, turn: &mut Turn) -> rusqlite::Result<()> {
     if turn.outcome.status == Status::InProgress {
         return Ok(());
     }
@@ -23,10 +23,8 @@ pub fn adopt_answers(db: &Connection, row: i64, turn: &mut Turn) -> rusqlite::Re
     for asked in asked_in(turn).filter(|asked| !asked.is_approval && turn.answer_to(asked).is_none()) {
         let Some(question) = questions::load(db, &asked.id)? else { continue };
         let parting = PartingWords::of(&question);
-        let is_only_withdrawn =
-            |ending: &&Ending| matches!(ending, Ending::Closed { reason: None, .. }) && parting.is_empty();
-        if let Some(ending) = question.state.ending.as_ref().filter(|ending| !is_only_withdrawn(ending)) {
-            let text = in_words(ending, question.output().as_ref(), &parting);
+        if let Some(ending) = question.state.ending.as_ref().filter(|ending| parting.has_any_with(ending)) {
+            let text = in_words(ending, question.output().as_ref(), &parting, &data.question_files(&asked.id));
             late.push(ReplyPart::Answer(AnswerInWords { question: asked.id.clone(), text }));
         }
     }

@@ -27,6 +27,7 @@ const SUMMARIES: &str = "
 
 pub struct Records {
     db: Connection,
+    data: DataDir,
     claims: Claims,
 }
 
@@ -46,7 +47,7 @@ pub struct OpenTurn {
 
 impl Records {
     pub fn open(data: &DataDir) -> anyhow::Result<Self> {
-        Ok(Self { db: store::open(data)?, claims: Claims::new(data) })
+        Ok(Self { db: store::open(data)?, data: data.clone(), claims: Claims::new(data) })
     }
 
     pub fn resolve(&self, token: &str) -> anyhow::Result<ConversationId> {
@@ -98,7 +99,7 @@ impl Records {
                 prompt: row.get::<_, Json<_>>(5)?.0,
                 outcome: Outcome { status: row.get(6)?, error: row.get(7)?, left_out: row.get(8)? },
             };
-            late::adopt_answers(&self.db, row.get(0)?, &mut turn)?;
+            late::adopt_answers(&self.db, &self.data, row.get(0)?, &mut turn)?;
             Ok(turn)
         })?;
         Ok(turns.collect::<Result<_, _>>()?)

@@ -5,6 +5,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
+use agentui_base::platform::process::end_with_caller;
 use agentui_base::platform::terminal::{ProcessGroup, lead_own_group};
 use agentui_base::sync::lock;
 use agentui_core::limits::{FILE_BYTES, megabytes};
@@ -74,6 +75,7 @@ impl<'a> Runner<'a> {
         let mut state = lock(&self.cancellation.0);
         ensure!(!state.is_cancelled, "the call was cancelled");
         lead_own_group(command);
+        end_with_caller(command);
         let child = command.spawn().context("cannot run git")?;
         state.running = Some(ProcessGroup(child.id()));
         Ok(child)

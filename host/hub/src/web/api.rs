@@ -91,7 +91,7 @@ impl IntoResponse for BoardError {
             Self::Unknown => StatusCode::NOT_FOUND,
             Self::Refused(Refusal::Invalid(_)) => StatusCode::BAD_REQUEST,
             Self::Refused(Refusal::Stale | Refusal::Ended(_)) => StatusCode::CONFLICT,
-            Self::Store(_) | Self::File(_) | Self::FolderGone => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::Store(_) | Self::File(_) | Self::FolderGone | Self::TextLost => StatusCode::INTERNAL_SERVER_ERROR,
         };
         refusal(status, &self.to_string())
     }

@@ -1,7 +1,7 @@
 //! The routes behind reviewing: the chunks of a listing, and images attached to a comment.
 
-use std::fs;
 use std::sync::Arc;
+use std::{fs, io};
 
 use agentui_base::asset::Asset;
 use agentui_base::id;
@@ -9,6 +9,7 @@ use agentui_base::runtime::off_thread;
 use agentui_core::limits::{COMMENT_IMAGE_BYTES, megabytes};
 use agentui_evidence::files::{decode_data_uri, image_type};
 use agentui_store::assets;
+use agentui_store::blobs::{Blobs, KeptAsset};
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, State};
@@ -49,19 +50,13 @@ pub async fn attach(
         let expected = format!("Expected a PNG or JPEG of at most {}.", megabytes(COMMENT_IMAGE_BYTES));
         return Ok(refusal(StatusCode::BAD_REQUEST, &expected));
     };
-    let name = image.id.clone();
-    let ((), kept) = hub.keep((), |()| None, vec![image]).await?;
-    let asset = &kept.assets[0];
-    let (stored, folder, file_name) = (asset.blob.path(), hub.data.question_files(&question_id), name.clone());
-    // An agent needs a path with an extension. A hard link gives it one without a second copy, where the disk has them.
-    off_thread(move || {
-        let path = folder.join(file_name);
-        fs::create_dir_all(&folder)?;
-        fs::hard_link(&stored, &path).or_else(|_| fs::copy(&stored, &path).map(drop))
-    })
-    .await?;
-    hub.change(|board| Ok(assets::add(&board.db, &question_id, asset)?)).await?;
-    Ok(Json(json!(name)).into_response())
+    if !hub.check_folder() {
+        return Err(BoardError::FolderGone);
+    }
+    let (blobs, folder) = (hub.blobs.clone(), hub.data.question_files(&question_id));
+    let asset = off_thread(move || save_image(&blobs, &folder, image)).await?;
+    hub.change(|board| Ok(assets::add(&board.db, &question_id, &asset)?)).await?;
+    Ok(Json(json!(asset.id)).into_response())
 }
 
 fn read_image(body: &[u8]) -> Option<Asset> {
@@ -70,4 +65,12 @@ fn read_image(body: &[u8]) -> Option<Asset> {
     let media_type = image_type(&bytes).filter(|found| matches!(*found, "image/png" | "image/jpeg"))?;
     let id = format!("{}.{}", id::random(20), media_type.trim_start_matches("image/"));
     Some(Asset { id, media_type: media_type.to_owned(), bytes })
+}
+
+/// An agent needs a path with an extension. A hard link gives it one without a second copy, where the disk has them.
+fn save_image(blobs: &Blobs, folder: &std::path::Path, image: Asset) -> io::Result<KeptAsset> {
+    let (blob, path) = (blobs.put_pasted(&image.bytes)?, folder.join(&image.id));
+    fs::create_dir_all(folder)?;
+    fs::hard_link(blob.path(), &path).or_else(|_| fs::write(&path, &image.bytes))?;
+    Ok(KeptAsset { id: image.id, media_type: image.media_type, blob })
 }

@@ -13,6 +13,7 @@ use agentui_base::data_dir::DataDir;
 use agentui_base::platform::terminal::Interrupts;
 use agentui_base::runtime::block_on;
 use agentui_base::{Channel, Invalid, id, plain_text, text_file};
+use agentui_client::Client;
 use agentui_conversation::asking::Asking;
 use agentui_conversation::config::{Config, Environment};
 use agentui_conversation::history::History;
@@ -64,7 +65,7 @@ pub struct PromptArgs {
 }
 
 pub fn run(channel: Channel, args: PromptArgs) -> anyhow::Result<ExitCode> {
-    let data = DataDir::locate(channel)?;
+    let data = prepared_data(channel)?;
     let environment = Environment::of_this_process().context("cannot use the current folder")?;
     let result = match &args.prompt {
         Some(prompt) => send(channel, &data, &environment, &args, prompt),
@@ -74,8 +75,15 @@ pub fn run(channel: Channel, args: PromptArgs) -> anyhow::Result<ExitCode> {
 }
 
 pub fn run_conversations(channel: Channel, args: ConversationsArgs) -> anyhow::Result<ExitCode> {
-    let history = History::open(&DataDir::locate(channel)?)?;
+    let history = History::open(&prepared_data(channel)?)?;
     exit_code(channel, conversations::run(&history, args).map(|()| ExitCode::SUCCESS))
+}
+
+/// These commands open the store themselves, with no hub.
+fn prepared_data(channel: Channel) -> anyhow::Result<DataDir> {
+    let data = DataDir::locate(channel)?;
+    block_on(async { Ok(Client::new(data.clone()).replace_outdated_hub().await?) })?;
+    Ok(data)
 }
 
 fn exit_code(channel: Channel, result: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {

@@ -1,5 +1,7 @@
--- The name of the file in blobs/ that holds the asset. `bytes` is then empty.
+-- The name of the file in blobs/ that holds the asset. `inline_bytes` is then empty.
 ALTER TABLE assets ADD COLUMN blob TEXT;
+-- An agent of 0.1.0 that still has the database open must fail to read an asset, and not take it for an empty one.
+ALTER TABLE assets RENAME COLUMN bytes TO inline_bytes;
 CREATE INDEX assets_by_blob ON assets (blob);
 
 -- The files in blobs/ that a question's definition names, so that one which nothing names can be deleted.

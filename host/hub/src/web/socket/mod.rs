@@ -34,7 +34,7 @@ const LAPSE_AFTER: Duration = Duration::from_secs(30);
 type Socket = WebSocketStream<TokioIo<Upgraded>>;
 
 /// Why a tab's connection ends.
-enum Parting {
+enum Disconnect {
     /// Through no fault of the tab's.
     Closed,
     StoppedReading,
@@ -64,18 +64,18 @@ async fn serve(hub: Arc<Hub>, peer: Peer, socket: Socket) {
     let writer = Writer::new(&hub, &mut sink, &pong_is_due, watching.subscribe());
     let reader = Reader { hub: &hub, id, peer, pong_is_due: &pong_is_due, watching };
     // The tab and its queue are gone before the farewell, which a tab that is not reading would hold up.
-    let parting = tokio::select! {
+    let disconnect = tokio::select! {
         biased;
-        _ = token.changed() => Parting::Closed,
-        Ok(()) = overflowed => Parting::StoppedReading,
-        Err(parting) = writer.run(queued) => parting,
-        parting = reader.run(&mut stream) => parting,
+        _ = token.changed() => Disconnect::Closed,
+        Ok(()) = overflowed => Disconnect::StoppedReading,
+        Err(disconnect) = writer.run(queued) => disconnect,
+        disconnect = reader.run(&mut stream) => disconnect,
     };
-    let (code, reason) = match parting {
-        Parting::Closed => return,
-        Parting::StoppedReading => (CloseCode::Policy, "it has stopped reading".to_owned()),
-        Parting::Silence => (CloseCode::Policy, format!("it has been silent for {} s", LAPSE_AFTER.as_secs())),
-        Parting::BadFrame => {
+    let (code, reason) = match disconnect {
+        Disconnect::Closed => return,
+        Disconnect::StoppedReading => (CloseCode::Policy, "it has stopped reading".to_owned()),
+        Disconnect::Silence => (CloseCode::Policy, format!("it has been silent for {} s", LAPSE_AFTER.as_secs())),
+        Disconnect::BadFrame => {
             (CloseCode::Size, format!("a frame must be valid, and the limit is {}", megabytes(SOCKET_FRAME_BYTES)))
         }
     };

@@ -7,15 +7,18 @@ use agentui_core::text::truncate;
 use agentui_core::wire::{ToHub, ToTab};
 use futures_util::StreamExt;
 use futures_util::stream::SplitStream;
-use tokio::sync::{Notify, watch};
+use tokio::sync::{Notify, mpsc, watch};
 use tokio_tungstenite::tungstenite::Message;
 
-use super::{LAPSE_AFTER, Parting, Socket};
+use super::{Disconnect, LAPSE_AFTER, Socket};
 use crate::Hub;
 use crate::board::{Board, BoardError};
 use crate::tabs::TabId;
 use crate::web::access::Peer;
 use crate::web::bundle;
+
+/// Past this many messages that have not been carried out, the socket is left unread.
+const MOST_WAITING: usize = 16;
 
 /// The tab counts as connected for as long as this lives.
 pub struct Reader<'a> {
@@ -27,29 +30,38 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub async fn run(self, stream: &mut SplitStream<Socket>) -> Parting {
-        self.handle(ToHub::Relist).await;
-        loop {
-            match tokio::time::timeout(LAPSE_AFTER, stream.next()).await {
-                Ok(Some(Ok(message @ (Message::Text(_) | Message::Binary(_))))) => {
-                    self.read(&message.into_data()).await
-                }
-                Ok(Some(Ok(_))) => {}
-                Ok(Some(Err(_))) => return Parting::BadFrame,
-                Ok(None) => return Parting::Closed,
-                Err(_) => return Parting::Silence,
+    pub async fn run(self, stream: &mut SplitStream<Socket>) -> Disconnect {
+        let (heard, mut waiting) = mpsc::channel(MOST_WAITING);
+        // It goes on after the connection has ended, for an answer that was sent just before the tab closed.
+        let carry_out = async {
+            self.handle(ToHub::Relist).await;
+            while let Some(message) = waiting.recv().await {
+                self.handle(message).await;
+                // A flood of frames must leave time for the responses to them, and for everyone else.
+                tokio::task::yield_now().await;
             }
-            // A flood of frames must leave time for the responses to them, and for everyone else.
-            tokio::task::yield_now().await;
-        }
+        };
+        tokio::join!(self.listen(stream, heard), carry_out).0
     }
 
-    async fn read(&self, frame: &[u8]) {
-        match serde_json::from_slice(frame) {
-            Ok(message) => self.handle(message).await,
-            Err(error) => {
-                let message = truncate(&format!("The hub cannot read this frame: {error}"), 400);
-                self.tell(&ToTab::Refused { ticket: None, message });
+    async fn listen(&self, stream: &mut SplitStream<Socket>, heard: mpsc::Sender<ToHub>) -> Disconnect {
+        loop {
+            let frame = match tokio::time::timeout(LAPSE_AFTER, stream.next()).await {
+                Ok(Some(Ok(message @ (Message::Text(_) | Message::Binary(_))))) => message.into_data(),
+                Ok(Some(Ok(_))) => continue,
+                Ok(Some(Err(_))) => return Disconnect::BadFrame,
+                Ok(None) => return Disconnect::Closed,
+                Err(_) => return Disconnect::Silence,
+            };
+            match serde_json::from_slice(&frame) {
+                // A ping does not queue behind a write that is waiting for the database.
+                Ok(ToHub::Ping) => self.handle(ToHub::Ping).await,
+                Ok(message) => drop(heard.send(message).await),
+                Err(error) => {
+                    let message = truncate(&format!("The hub cannot read this frame: {error}"), 400);
+                    self.tell(&ToTab::Refused { ticket: None, message });
+                    tokio::task::yield_now().await;
+                }
             }
         }
     }

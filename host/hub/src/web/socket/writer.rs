@@ -16,7 +16,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
-use super::{LAPSE_AFTER, Parting, Socket};
+use super::{Disconnect, LAPSE_AFTER, Socket};
 use crate::Hub;
 use crate::tabs::{Outgoing, Queued, to_text};
 
@@ -42,12 +42,12 @@ impl<'a> Writer<'a> {
         Self { hub, sink, pings: interval_at(Instant::now() + PING_EVERY, PING_EVERY), pong_is_due, watching }
     }
 
-    pub async fn run(mut self, mut queued: mpsc::UnboundedReceiver<Queued>) -> Result<Infallible, Parting> {
+    pub async fn run(mut self, mut queued: mpsc::UnboundedReceiver<Queued>) -> Result<Infallible, Disconnect> {
         loop {
-            let (outgoing, _room) = self.staying_alive(queued.recv()).await?.ok_or(Parting::Closed)?;
+            let (outgoing, _room) = self.staying_alive(queued.recv()).await?.ok_or(Disconnect::Closed)?;
             let text = match outgoing {
                 Outgoing::Text(text) => Some(text),
-                Outgoing::ToRender(message) => {
+                Outgoing::ToRender(message, _texts) => {
                     self.staying_alive(render(self.hub, *message, self.watching.clone())).await?
                 }
             };
@@ -57,7 +57,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    async fn staying_alive<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Parting> {
+    async fn staying_alive<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Disconnect> {
         tokio::pin!(work);
         loop {
             tokio::select! {
@@ -69,7 +69,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    async fn send_text(&mut self, mut text: Bytes) -> Result<(), Parting> {
+    async fn send_text(&mut self, mut text: Bytes) -> Result<(), Disconnect> {
         let mut kind = Data::Text;
         while text.len() > LONGEST_FRAME {
             let piece = text.split_to(LONGEST_FRAME);
@@ -85,10 +85,10 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    async fn send(&mut self, message: Message) -> Result<(), Parting> {
+    async fn send(&mut self, message: Message) -> Result<(), Disconnect> {
         match timeout(LAPSE_AFTER, self.sink.send(message)).await {
-            Ok(sent) => sent.map_err(|_| Parting::Closed),
-            Err(_) => Err(Parting::StoppedReading),
+            Ok(sent) => sent.map_err(|_| Disconnect::Closed),
+            Err(_) => Err(Disconnect::StoppedReading),
         }
     }
 }
