@@ -26,7 +26,7 @@ use crate::tabs::{TabId, Tabs};
 const LISTED_OPEN: usize = 100;
 const LISTED_FINISHED: usize = 30;
 /// The log is folded in the background, and by a write only if a flood of them leaves that no pause to catch up in.
-const LONGEST_LOG_PAGES: u32 = 4_000;
+const LONGEST_LOG_PAGES: u32 = 10_000;
 /// Only for the instants in which a read must wait. A write waits in `Hub::change`, which leaves the thread free.
 const READ_PATIENCE: Duration = Duration::from_millis(1);
 

@@ -1,7 +1,6 @@
 //! Deleting old finished questions and their files. It runs on another thread, and takes turns with every other writer.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use agentui_base::data_dir::NO_QUESTION;
 use agentui_protocol::{Prune, Pruned};
@@ -11,8 +10,8 @@ use rusqlite::Connection;
 use crate::Hub;
 use crate::board::BoardError;
 
-/// Keeps the log to a few megabytes.
-const STEPS_A_FOLD: usize = 32;
+/// Keeps the log under about 16 MB.
+const STEPS_A_FOLD: usize = 64;
 
 impl Hub {
     pub(crate) async fn prune(self: &Arc<Self>, prune: Prune) -> Result<Pruned, BoardError> {
@@ -25,9 +24,10 @@ impl Hub {
             if !prune.is_dry_run {
                 upkeep::put_off_folding(db, 0)?;
                 deleted = hub.delete(db, &ids)?;
-                hub.blobs.sweep(db)?;
                 // This needs free space for the log. Without it the freed pages are reused all the same.
                 hub.shrink(db).ok();
+                // Last, because the steps before it wait for the disk, and deleting large files makes that slow.
+                hub.blobs.sweep(db)?;
             }
             Ok(Pruned { deleted, kept_unread: kept.len() })
         })
@@ -43,7 +43,9 @@ impl Hub {
                     usize::from(self.in_turn(|| questions::delete(db, id).inspect(|_| self.board().forget(id)))?);
                 std::fs::remove_dir_all(self.data.question_files(id)).ok();
             }
-            upkeep::fold_log(db).ok();
+            if batch.len() == STEPS_A_FOLD {
+                upkeep::fold_log(db).ok();
+            }
         }
         std::fs::remove_dir_all(self.data.question_files(NO_QUESTION)).ok();
         if !ids.is_empty() {
@@ -63,14 +65,6 @@ impl Hub {
                 upkeep::fold_log(db)?;
             }
         }
-        upkeep::fold_log(db)?;
-        // A reader in another process is not worth waiting for.
-        db.busy_timeout(Duration::ZERO)?;
-        self.in_turn(|| upkeep::empty_log(db))
-    }
-
-    fn in_turn<T>(&self, write: impl FnOnce() -> T) -> T {
-        let _turn = self.write_turn.blocking_lock();
-        write()
+        self.fold_log(db)
     }
 }

@@ -2,12 +2,14 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
 use agentui_base::platform::memory;
 use agentui_base::runtime::off_thread;
 use agentui_store as store;
+use rusqlite::Connection;
 use tokio::sync::Notify;
 use tokio::time::{MissedTickBehavior, interval};
 
@@ -16,11 +18,13 @@ use crate::Hub;
 const TIDY_EVERY: Duration = Duration::from_secs(5);
 /// Long enough to reload a page, or to come straight back to it.
 const RENDERING_LIFE: Duration = Duration::from_secs(10);
-/// About 2 MB of log.
-const CHANGES_A_FOLD: u32 = 50;
+/// A change adds about 40 KB to the log. A fold costs some write a wait for the disk, so it is left for a pause if it can be.
+const CHANGES_TO_FOLD_IN_A_PAUSE: u32 = 50;
+const CHANGES_TO_FOLD_AT_ONCE: u32 = 500;
 
 #[derive(Default)]
 pub struct Upkeep {
+    /// Since the log was last folded.
     changes: AtomicU32,
     fold_is_due: Notify,
     sweep_is_due: AtomicBool,
@@ -28,7 +32,7 @@ pub struct Upkeep {
 
 impl Upkeep {
     pub fn count_change(&self) {
-        if self.changes.fetch_add(1, Relaxed) % CHANGES_A_FOLD == CHANGES_A_FOLD - 1 {
+        if self.changes.fetch_add(1, Relaxed) == CHANGES_TO_FOLD_AT_ONCE {
             self.fold_is_due.notify_one();
         }
     }
@@ -46,15 +50,35 @@ impl Hub {
         ticks.tick().await;
         // The last hub may have died between writing a file and naming it.
         self.upkeep.sweep_soon();
+        let mut changes_at_last_tick = 0;
         loop {
             let outcome = tokio::select! {
-                () = self.upkeep.fold_is_due.notified() => self.aside(|_, db| store::upkeep::fold_log(db)).await,
-                _ = ticks.tick() => self.tidy().await,
+                () = self.upkeep.fold_is_due.notified() => self.aside(Self::fold_log).await,
+                _ = ticks.tick() => {
+                    let changes = self.upkeep.changes.load(Relaxed);
+                    let is_pause = std::mem::replace(&mut changes_at_last_tick, changes) == changes;
+                    if is_pause && changes >= CHANGES_TO_FOLD_IN_A_PAUSE {
+                        self.upkeep.fold_is_due.notify_one();
+                    }
+                    self.tidy().await
+                }
             };
             if let Err(error) = outcome {
                 tracing::debug!("cannot tidy the data folder: {error}");
             }
         }
+    }
+
+    /// It blocks, so it is for [`Self::aside`].
+    pub(crate) fn fold_log(&self, db: &Connection) -> rusqlite::Result<()> {
+        self.upkeep.changes.store(0, Relaxed);
+        store::upkeep::put_off_folding(db, 0)?;
+        store::upkeep::fold_log(db)?;
+        // This one has only what was written during the first, so the log is far more likely to end up wholly folded.
+        store::upkeep::fold_log(db)?;
+        // Nothing is lost by giving up, and waiting for another process would keep every writer waiting.
+        db.busy_timeout(Duration::ZERO)?;
+        self.in_turn(|| store::upkeep::restart_log(db))
     }
 
     /// Deletes the files that no question uses.

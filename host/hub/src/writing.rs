@@ -9,7 +9,7 @@ use agentui_core::read::Problems;
 use agentui_core::spec::Spec;
 use agentui_protocol::NewQuestion;
 use agentui_store as store;
-use agentui_store::blobs::Kept;
+use agentui_store::blobs::{self, Kept};
 use tokio::time::{sleep, timeout};
 
 use crate::Hub;
@@ -54,6 +54,12 @@ impl Hub {
         async { drop(timeout(BRIEFLY, changed).await) }
     }
 
+    /// For a write on another thread, with a connection of its own. It must be short, since every other one waits.
+    pub(crate) fn in_turn<T>(&self, write: impl FnOnce() -> T) -> T {
+        let _turn = self.write_turn.blocking_lock();
+        write()
+    }
+
     /// Writes the assets and the long texts to disk, and gives back `owner` without them.
     pub(crate) async fn keep<T: Send + 'static>(
         &self,
@@ -61,6 +67,9 @@ impl Hub {
         spec_of: fn(&mut T) -> Option<&mut Spec>,
         assets: Vec<Asset>,
     ) -> Result<(T, Kept), BoardError> {
+        if assets.is_empty() && spec_of(&mut owner).is_none_or(blobs::fits_inline) {
+            return Ok((owner, Kept::default()));
+        }
         // Writing would make the folder again.
         if !self.check_folder() {
             return Err(BoardError::FolderGone);

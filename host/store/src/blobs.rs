@@ -138,6 +138,12 @@ impl Drop for Blob {
     }
 }
 
+/// Whether [`Blobs::keep`] is sure to leave all of its texts in it.
+pub fn fits_inline(spec: &mut Spec) -> bool {
+    spec.content.iter_mut().filter_map(|block| block.text_mut()).map(|(text, _)| text.len()).sum::<usize>()
+        <= INLINE_TEXT_BYTES
+}
+
 pub fn read_text(data: &DataDir, name: &str) -> io::Result<String> {
     fs::read_to_string(data.blobs().join(name))
 }

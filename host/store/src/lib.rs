@@ -30,7 +30,7 @@ const MIGRATIONS: &[&str] = &[
 /// How long a write waits for another process to finish its own.
 pub const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
-const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 4194304;";
+const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;";
 
 pub fn open(data: &DataDir) -> anyhow::Result<Connection> {
     data.create()?;

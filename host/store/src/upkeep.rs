@@ -1,11 +1,12 @@
 //! Giving space back to the disk, in steps that are each too short for anyone to wait on.
 
+use agentui_base::clock;
 use agentui_core::question::Definition;
 use rusqlite::{Connection, Result, params};
 
+use crate::questions;
 use crate::blobs::{Blobs, INLINE_TEXT_BYTES};
 use crate::columns::json;
-use crate::questions;
 
 /// What `PRAGMA auto_vacuum` reads as once the file can shrink a few pages at a time.
 const INCREMENTAL: u8 = 2;
@@ -36,7 +37,7 @@ pub fn modernise(db: &mut Connection, blobs: &Blobs) -> anyhow::Result<()> {
         transaction.commit()?;
     }
     db.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; VACUUM;")?;
-    Ok(empty_log(db)?)
+    Ok(db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
 }
 
 /// Has this connection's writes leave the log to [`fold_log`], unless it grows past `pages`. With 0 they always do.
@@ -49,9 +50,11 @@ pub fn fold_log(db: &Connection) -> Result<()> {
     db.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))
 }
 
-/// Folds the log and cuts its file to nothing. This one does keep writers waiting.
-pub fn empty_log(db: &Connection) -> Result<()> {
-    db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
+/// Starts a log that has been folded afresh, and cuts its file short. The first write after a fold does that, and must
+/// wait for the disk, so this spares some question's write from being the one.
+pub fn restart_log(db: &Connection) -> Result<()> {
+    db.pragma_update(None, "journal_size_limit", 0)?;
+    db.execute("INSERT OR REPLACE INTO settings VALUES ('log_restarted_at', ?)", [clock::now()]).map(drop)
 }
 
 /// Gives back a few free pages, and tells whether there were any.
