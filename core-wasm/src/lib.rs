@@ -7,6 +7,8 @@ pub mod backoff;
 pub mod content;
 pub mod control;
 pub mod conversation;
+pub mod desk;
+pub mod fingerprint;
 pub mod limits;
 pub mod motion;
 pub mod number;

@@ -33,6 +33,9 @@ pub const JSON_DEPTH: usize = 64;
 pub const SOCKET_FRAME_BYTES: usize = MB;
 pub const RESULT_TEXT_BYTES: usize = 30_000;
 pub const PREVIEW_EVENT_BYTES: usize = 8 * 1024;
+/// How many one question ever logs, and the bytes of all of those together.
+pub const PREVIEW_EVENTS: usize = 1_000;
+pub const PREVIEW_EVENTS_BYTES: usize = MB / 2;
 
 /// A size as the limits are stated.
 pub fn megabytes(bytes: usize) -> String {

@@ -20,6 +20,20 @@ pub fn display(value: &Value) -> String {
     }
 }
 
+/// The same with every digit, for a value that will be sent.
+pub fn exact(value: &Value) -> String {
+    match value {
+        Value::Number(found) => found.as_f64().map(number::exact).unwrap_or_default(),
+        Value::Array(items) => items.iter().map(exact).collect::<Vec<_>>().join(", "),
+        Value::Null | Value::String(_) | Value::Bool(_) | Value::Object(_) => display(value),
+    }
+}
+
+/// Whether a change can be made to this control. `null`, a reset, fits any.
+pub fn fits(spec: &Spec, id: &str, value: &Value) -> bool {
+    spec.control(id).is_some_and(|control| value.is_null() || control.kind.constraint().accept(value).is_some())
+}
+
 pub fn defaults(spec: &Spec) -> Values {
     spec.controls.iter().map(|control| (control.id.clone(), control.default.clone())).collect()
 }

@@ -119,6 +119,12 @@ pub struct Card {
     pub title: String,
     pub description: Option<String>,
     pub revision: u32,
+    /// As in the state.
+    #[serde(default)]
+    pub changed_in: u32,
+    /// The receiver takes a verdict and no words.
+    #[serde(default)]
+    pub wordless: bool,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
     pub ending: Option<Ending>,
@@ -152,6 +158,8 @@ impl Card {
             title: shorten(&spec.title),
             description: spec.description.as_deref().map(shorten),
             revision: state.revision,
+            changed_in: state.changed_in,
+            wordless: !question.definition.takes_words(),
             created_at: state.created_at,
             updated_at: state.updated_at,
             // With one button there was no choice, and "Submit" is no outcome.

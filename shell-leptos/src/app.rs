@@ -1,23 +1,24 @@
 //! The frame around every page.
 
+use agentui_core::desk::{Act, Desk};
 use leptos::prelude::*;
 
 use crate::hub::{Hub, Link};
 use crate::icon::{Icon, icon};
 use crate::parts::live;
 use crate::route::{Page, Router};
-use crate::{attention, conversation, inbox, keys, library, parts, question};
+use crate::{attention, conversation, inbox, keys, library, parts, pointer, question};
 
 pub fn app() -> impl IntoView {
     let (hub, router) = (Hub::connect(), Router::start());
     provide_context(hub);
     provide_context(router);
+    pointer::start();
     attention::start(hub, router);
     keys::start(hub, router);
     let page = Memo::new(move |_| (hub.link.get() != Link::Locked).then(|| router.page.get()));
     view! {
-        {top_bar(hub, router)}
-        {parts::problem(hub.trouble.into())}
+        <div class="banners">{top_bar(hub, router)}{refusals(hub)}</div>
         {live(move || match page.get() {
             None => locked(),
             Some(Page::Inbox) => untrack(inbox::page).into_any(),
@@ -27,6 +28,32 @@ pub fn app() -> impl IntoView {
         })}
         {keys::help()}
     }
+}
+
+/// What the hub turned down, on whatever page the person has gone on to.
+fn refusals(hub: Hub) -> AnyView {
+    let trouble = Memo::new(move |_| hub.read(|desk| desk.trouble().map(str::to_owned)));
+    let describe = |desk: &Desk, id: String| {
+        let title = desk.inbox().rows.iter().find(|row| row.id == id).map_or("A question", |row| &row.card.title);
+        (title.to_owned(), desk.standing(&id).refusal, id)
+    };
+    let refused = Memo::new(move |_| {
+        hub.read(|desk| desk.refused_elsewhere().into_iter().map(|id| describe(desk, id)).collect::<Vec<_>>())
+    });
+    let line = move |(title, refusal, id): (String, Option<String>, String)| {
+        let path = Page::Question(id.clone()).path();
+        view! {
+            <p class="problem" role="alert">
+                {icon(Icon::Alert)}
+                <span><a href=path><bdi>{title}</bdi></a>": "{refusal}</span>
+                <button class="quiet square" aria-label="Close this message" on:click=move |_| hub.act(&id, Act::ForgetRefusal)>
+                    {icon(Icon::Cross)}
+                </button>
+            </p>
+        }
+    };
+    view! { {parts::problem(trouble.into())}{live(move || refused.get().into_iter().map(line).collect_view())} }
+        .into_any()
 }
 
 fn locked() -> AnyView {

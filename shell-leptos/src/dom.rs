@@ -7,10 +7,48 @@ use leptos::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use wasm_bindgen::closure::Closure;
+use web_sys::{Element, Event, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition, WebSocket};
+
+/// Whatever is in front of the page.
+pub const OVERLAY: &str = "dialog[open], :popover-open";
 
 pub fn now() -> Timestamp {
     js_sys::Date::now() as Timestamp
+}
+
+/// Milliseconds since the page loaded, which setting the clock does not change.
+pub fn steady_now() -> Timestamp {
+    window().performance().map_or_else(now, |performance| performance.now() as Timestamp)
+}
+
+/// Runs once the signals that have been set are drawn, and before the browser delivers another key.
+pub fn after_redraw(work: impl FnOnce() + 'static) {
+    // An effect can create or wake another, and each of those takes one more turn of the queue.
+    const DEEPEST_EFFECT: usize = 8;
+    leptos::task::spawn_local(async move {
+        for _ in 0..DEEPEST_EFFECT {
+            leptos::task::tick().await;
+        }
+        work();
+    });
+}
+
+/// Hears an event before any element does, for as long as the page lives.
+pub fn listen_first<E: JsCast>(name: &str, listener: impl Fn(E) + 'static) {
+    let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| listener(event.unchecked_into()));
+    window().add_event_listener_with_callback_and_bool(name, listener.into_js_value().unchecked_ref(), true).ok();
+}
+
+pub fn listen_to_socket(socket: &WebSocket, handler: Option<&js_sys::Function>) {
+    socket.set_onopen(handler);
+    socket.set_onmessage(handler);
+    socket.set_onclose(handler);
+}
+
+pub fn hang_up(socket: &WebSocket) {
+    listen_to_socket(socket, None);
+    socket.close().ok();
 }
 
 pub fn after(milliseconds: u32, work: impl FnOnce() + 'static) {
@@ -39,6 +77,15 @@ pub fn target(event: &Event) -> Option<Element> {
     event.target()?.dyn_into().ok()
 }
 
+pub fn is(element: &Element, selector: &str) -> bool {
+    element.matches(selector).unwrap_or(false)
+}
+
+/// The id of the question, in full or as a row, that an element is in.
+pub fn question_of(element: &Element) -> Option<String> {
+    element.closest("[data-question]").ok()??.get_attribute("data-question")
+}
+
 pub fn attribute(element: &Element, name: &str) -> String {
     element.get_attribute(name).unwrap_or_default()
 }
@@ -53,13 +100,6 @@ pub fn reveal(element: &Element) {
 /// True if there was something to focus.
 pub fn focus(selector: &str) -> bool {
     find(selector).is_some_and(|element| element.focus().is_ok())
-}
-
-/// For an element that is about to be drawn.
-pub fn focus_soon(selector: &'static str) {
-    request_animation_frame(move || {
-        focus(selector);
-    });
 }
 
 pub fn percent(fraction: f64) -> String {

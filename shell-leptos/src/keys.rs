@@ -1,16 +1,20 @@
 //! Keyboard shortcuts. Each presses something that is on the page, so a key can do nothing that a click cannot.
 
+use std::cell::Cell;
+
+use agentui_core::desk::{Effect, Event, Key, Place, Shortcut};
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement, HtmlElement};
+use web_sys::{Element, HtmlDialogElement, HtmlInputElement};
 
-use crate::dom;
+use crate::focus::TEXT_FIELD;
 use crate::hub::Hub;
 use crate::route::{Page, Router};
+use crate::{dom, inbox};
 
 const SHORTCUTS: [(&[&str], &str); 8] = [
-    (&["1", "…", "9"], "Pick an option"),
+    (&["1", "…", "9"], "Pick an option that shows its digit"),
     (&["Ctrl or ⌘", "Enter"], "Submit the form, or send the comment that you are writing"),
     (&["c"], "Write a comment"),
     (&["d"], "Dismiss the question"),
@@ -20,45 +24,94 @@ const SHORTCUTS: [(&[&str], &str); 8] = [
     (&["?"], "Show these keys"),
 ];
 
-const TAKES_KEYS: &str =
-    "textarea, select, dialog, input:not([type=range], [type=checkbox], [type=radio], [type=color])";
+thread_local! {
+    /// What the desk made of the key that is on its way through the page.
+    static SHORTCUT: Cell<Option<Shortcut>> = const { Cell::new(None) };
+}
 
+/// The desk hears each key first, so that it can stop one. A shortcut runs last, so that an element can take its key.
 pub fn start(hub: Hub, router: Router) {
-    window_event_listener(ev::keydown, move |key| {
-        if !key.is_composing() && !key.repeat() && !key.default_prevented() && handle(&key, hub, router).is_some() {
-            key.prevent_default();
+    dom::listen_first("keydown", move |event: KeyboardEvent| {
+        SHORTCUT.set(None);
+        match describe(&event).and_then(|key| hub.ask(Event::Key(key))) {
+            Some(Effect::Run(shortcut)) => SHORTCUT.set(Some(shortcut)),
+            Some(Effect::SwallowKey) => {
+                event.prevent_default();
+                event.stop_immediate_propagation();
+            }
+            _ => {}
+        }
+    });
+    window_event_listener(ev::keydown, move |event| {
+        let Some(shortcut) = SHORTCUT.take().filter(|_| !event.default_prevented()) else { return };
+        match (shortcut, run(shortcut, hub, router)) {
+            (Shortcut::TypeNumber, _) => {}
+            (_, Some(())) => event.prevent_default(),
+            // With nothing for it to press, it was more likely the start of a word.
+            (Shortcut::Pick(_) | Shortcut::Comment | Shortcut::Dismiss, None) => hub.tell(Event::Typed),
+            (_, None) => {}
         }
     });
 }
 
-/// Ctrl or Cmd with Enter, outside an input method's composition.
-pub fn is_submit(key: &KeyboardEvent) -> bool {
-    key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) && !key.is_composing()
+/// Safari ends a composition before the Enter that confirms it, and marks that key only by its code.
+pub fn is_composing(key: &KeyboardEvent) -> bool {
+    key.is_composing() || key.key_code() == 229
 }
 
-fn handle(key: &KeyboardEvent, hub: Hub, router: Router) -> Option<()> {
-    let target = key.target()?.dyn_into::<Element>().ok()?;
-    let within = |selector| target.closest(selector).ok().flatten();
-    if is_submit(key) {
-        return dom::find(".submits .option.primary").map(|button| button.click());
-    }
-    if key.ctrl_key() || key.meta_key() || key.alt_key() || within(TAKES_KEYS).is_some() {
-        return None;
-    }
-    let press = |selector: &str| {
-        let scope = within(".row").or_else(|| dom::find(".question").map(Into::into))?;
-        scope.query_selector(selector).ok()??.dyn_into::<HtmlElement>().ok().map(|button| button.click())
+/// Ctrl or Cmd with Enter, outside an input method's composition.
+pub fn is_submit(key: &KeyboardEvent) -> bool {
+    key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) && !is_composing(key)
+}
+
+fn describe(event: &KeyboardEvent) -> Option<Key> {
+    // A browser that fills in a field sends a keydown with no key.
+    let name = js_sys::Reflect::get(event, &"key".into()).ok()?.as_string()?;
+    let target = dom::target(event)?;
+    let place = match () {
+        _ if dom::find(dom::OVERLAY).is_some() => Place::Dialog,
+        _ if dom::is(&target, ".dismissal input") => Place::Reason,
+        _ if dom::is(&target, TEXT_FIELD) || dom::is(&target, "select") => Place::Field,
+        _ if dom::is(&target, "[type=range]") => Place::Slider,
+        _ if dom::is(&target, "a, button, input, summary") => Place::Button,
+        _ => Place::Elsewhere,
     };
-    match key.key().as_str() {
-        "?" => show_help(),
-        "i" => router.go(Page::Inbox),
-        "n" => router.go(Page::Question(next_waiting(hub, router)?)),
-        "c" => dom::focus("#comment").then_some(())?,
-        "d" => press(".dismiss")?,
-        "j" => move_through_rows(&target, 1)?,
-        "k" => move_through_rows(&target, -1)?,
-        digit if matches!(digit.as_bytes(), [b'1'..=b'9']) => press(&format!(".option[aria-keyshortcuts='{digit}']"))?,
-        _ => return None,
+    Some(Key {
+        name: if is_composing(event) { "Process".to_owned() } else { name },
+        has_control: event.ctrl_key() || event.meta_key(),
+        has_alt: event.alt_key(),
+        is_repeat: event.repeat(),
+        place,
+        about: scope().and_then(|scope| dom::question_of(&scope)),
+    })
+}
+
+/// The row that has the focus, or else the question that is shown in full.
+fn scope() -> Option<Element> {
+    let row = document().active_element().and_then(|focused| focused.closest(".row").ok()?);
+    row.or_else(|| dom::find(".question").map(Into::into))
+}
+
+/// `None` if there was nothing for it to do.
+fn run(shortcut: Shortcut, hub: Hub, router: Router) -> Option<()> {
+    let find = |selector: &str| dom::within(&scope()?, selector).into_iter().next();
+    match shortcut {
+        Shortcut::Pick(digit) => {
+            find(&format!(":not([hidden]) > .options .option[aria-keyshortcuts='{digit}']"))?.click()
+        }
+        Shortcut::Submit if dom::find("#prompt:focus").is_some() => return None,
+        Shortcut::Submit => find(".submits .option.primary")?.click(),
+        Shortcut::Comment => find("#comment")?.focus().ok()?,
+        Shortcut::Dismiss => find(".dismiss")?.click(),
+        Shortcut::Next => router.go(Page::Question(next_waiting(hub, router)?)),
+        Shortcut::Inbox => router.go(Page::Inbox),
+        Shortcut::Down | Shortcut::Up => inbox::step(shortcut == Shortcut::Down)?,
+        Shortcut::Help => show_help(),
+        Shortcut::TypeNumber => {
+            let entry: HtmlInputElement = find(".slider:focus-within + .entry input")?.unchecked_into();
+            entry.focus().ok()?;
+            entry.select();
+        }
     }
     Some(())
 }
@@ -67,13 +120,6 @@ fn next_waiting(hub: Hub, router: Router) -> Option<String> {
     let (waiting, current) = (hub.waiting(), router.question_id());
     let after_current = waiting.iter().position(|row| Some(&row.id) == current.as_ref()).map_or(0, |place| place + 1);
     waiting.get(after_current).or(waiting.first()).map(|row| row.id.clone())
-}
-
-fn move_through_rows(from: &Element, step: isize) -> Option<()> {
-    let rows = dom::find_all(".row");
-    let place =
-        rows.iter().position(|row| row.contains(Some(from))).map_or(0, |place| place.saturating_add_signed(step));
-    rows.get(place)?.query_selector("a").ok()??.dyn_into::<HtmlElement>().ok()?.focus().ok()
 }
 
 fn dialog() -> Option<HtmlDialogElement> {

@@ -6,16 +6,19 @@ mod content;
 mod control;
 mod conversation;
 mod dom;
-mod draft;
+mod focus;
 mod hub;
 mod icon;
 mod inbox;
 mod keys;
 mod library;
 mod parts;
+mod pointer;
 mod preview;
 mod question;
+mod reply;
 mod route;
+mod sight;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -28,5 +31,5 @@ pub fn start_shell() {
             body.style().set_property(&name, &value).ok();
         }
     }
-    leptos::mount::mount_to_body(app::app);
+    hub::token::take_from_address(|| leptos::mount::mount_to_body(app::app));
 }

@@ -17,6 +17,8 @@ struct Library {
     /// The hub's last reply, or null before the first.
     found: RwSignal<Value>,
     problem: RwSignal<Option<String>>,
+    /// A request is under way, so a second press must not make a second question.
+    is_busy: StoredValue<bool>,
     router: Router,
 }
 
@@ -31,8 +33,14 @@ impl Library {
     }
 
     fn act(self, verb: &'static str, widget: Value) {
+        if self.is_busy.get_value() {
+            return;
+        }
+        self.is_busy.set_value(true);
         spawn_local(async move {
-            match api::post(&format!("/api/library/{verb}"), &widget).await {
+            let reply = api::post(&format!("/api/library/{verb}"), &widget).await;
+            self.is_busy.try_set_value(false);
+            match reply {
                 Ok(reply) if verb == "open" => self.router.go(Page::Question(display(&reply["sessionId"]))),
                 Ok(_) => self.refresh().await,
                 Err(message) => drop(self.problem.try_set(Some(message))),
@@ -50,6 +58,7 @@ pub fn page() -> AnyView {
         query: RwSignal::default(),
         found: RwSignal::default(),
         problem: RwSignal::default(),
+        is_busy: StoredValue::new(false),
         router: expect_context(),
     };
     let search = move |query| {

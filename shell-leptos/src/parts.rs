@@ -1,9 +1,7 @@
 //! Pieces that the inbox and the question page both show.
 
 use agentui_core::question::{CloseReason, Ending, Timestamp};
-use agentui_core::spec::{Action, Style};
 use agentui_core::wire::Row;
-use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use crate::dom;
@@ -58,81 +56,6 @@ pub fn outcome(row: &Row) -> Option<(Icon, String)> {
         }
         Ending::Closed { reason: None, .. } => (Icon::Cross, "Withdrawn by the agent".to_owned()),
     })
-}
-
-/// The buttons of a choice. They become cards when any has a description to show.
-pub fn options(
-    actions: &[Action],
-    address_of: &dyn Fn(&str) -> String,
-    press: impl Fn(String) + Clone + 'static,
-) -> AnyView {
-    let are_cards = actions.iter().any(|action| action.description.is_some() || action.image.is_some());
-    let has_digits = actions.len() > 1;
-    let button = |(index, action): (usize, &Action)| {
-        let (press, id) = (press.clone(), action.id.clone());
-        let digit = (has_digits && index < 9).then(|| (index + 1).to_string());
-        // The second half of a double click may land on a question that has only just moved there.
-        let on_click = move |click: MouseEvent| {
-            if click.detail() < 2 {
-                press(id.clone());
-            }
-        };
-        let button = view! {
-            <button
-                class="option"
-                class:primary=action.style == Style::Primary
-                class:danger=action.style == Style::Danger
-                aria-keyshortcuts=digit.clone()
-                on:click=on_click
-            >
-                {digit.clone().map(|digit| view! { <kbd aria-hidden="true">{digit}</kbd> })}
-                <span class="option-text" dir="auto">
-                    <span>{prose(&action.label)}</span>
-                    {action.description.as_ref().map(|text| view! { <small>{prose(text)}</small> })}
-                </span>
-            </button>
-        };
-        match &action.image {
-            Some(image) => {
-                view! { <div class="pictured">{picture(&address_of(image), &action.label)}{button}</div> }.into_any()
-            }
-            None => button.into_any(),
-        }
-    };
-    view! { <div class="options" class:cards=are_cards>{actions.iter().enumerate().map(button).collect_view()}</div> }
-        .into_any()
-}
-
-/// The second step of dismissing, with its optional reason.
-pub fn dismissal(
-    note: Signal<String>,
-    on_input: impl Fn(String) + 'static,
-    confirm: impl Fn() + Copy + 'static,
-    cancel: impl Fn() + Copy + 'static,
-) -> AnyView {
-    dom::focus_soon(".dismissal input");
-    let on_key = move |key: leptos::ev::KeyboardEvent| match key.key().as_str() {
-        _ if key.is_composing() => {}
-        "Enter" => confirm(),
-        "Escape" => cancel(),
-        _ => {}
-    };
-    view! {
-        <div class="dismissal" role="group" aria-label="Dismiss this question">
-            <input
-                type="text"
-                dir="auto"
-                aria-label="Reason (optional)"
-                placeholder="Tell the agent why (optional)"
-                prop:value=note
-                on:input=move |event| on_input(event_target_value(&event))
-                on:keydown=on_key
-            />
-            <button class="danger" on:click=move |_| confirm()>"Dismiss question"</button>
-            <button class="quiet" on:click=move |_| cancel()>"Cancel"</button>
-        </div>
-    }
-    .into_any()
 }
 
 pub fn problem(message: Signal<Option<String>>) -> AnyView {

@@ -2,6 +2,7 @@
 
 pub mod color;
 pub mod compare;
+mod entry;
 pub mod multiselect;
 pub mod number;
 pub mod rank;
@@ -179,8 +180,8 @@ impl Control {
     /// A value as a person reads it, with its unit.
     pub fn display(&self, value: &Value) -> String {
         match (self.kind.quantity(), value.as_f64()) {
-            (Some((_, unit)), Some(number)) => crate::number::with_unit(number, unit),
-            _ => crate::values::display(value),
+            (Some((_, unit)), Some(number)) => crate::number::followed_by(crate::number::exact(number), unit),
+            _ => crate::values::exact(value),
         }
     }
 }

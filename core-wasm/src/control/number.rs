@@ -58,9 +58,14 @@ impl Bounds {
         self.clamp(number::tidy(snapped))
     }
 
+    /// One step up from `number`, or down if `direction` is -1.
+    pub fn stepped(self, number: f64, direction: f64) -> f64 {
+        self.snap(number + direction * self.step.unwrap_or(1.0))
+    }
+
     /// `noun` and its range: "a number from 0 to 10".
     pub fn describe(self, noun: &str) -> String {
-        match (self.min.map(display), self.max.map(display)) {
+        match (self.min.map(number::exact), self.max.map(number::exact)) {
             (Some(min), Some(max)) => format!("{noun} from {min} to {max}"),
             (Some(min), None) => format!("{noun} of {min} or more"),
             (None, Some(max)) => format!("{noun} of {max} or less"),

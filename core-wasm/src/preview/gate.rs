@@ -11,6 +11,8 @@ use crate::values::{self, Values};
 
 const EVENTS_A_SECOND: u32 = 10;
 const MOST_FAULTS: usize = 5;
+/// How long a browser goes on saying that the person has just acted.
+const ACTIVATION_MS: Timestamp = 5_000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Admitted {
@@ -30,6 +32,8 @@ pub enum Admitted {
 pub struct Gate {
     /// A press is under way, and whether the browser vouched for it. For a finger it does so only on release.
     press: Option<bool>,
+    /// When the person last acted in the page, outside the frame.
+    acted_outside: Option<Timestamp>,
     has_told_of_ignoring: bool,
     second: Timestamp,
     events_this_second: u32,
@@ -51,7 +55,7 @@ impl Gate {
             FromFrame::Ready => return Some(Admitted::Start),
             FromFrame::Pong => {}
             FromFrame::Pressed => self.press = Some(is_gesture),
-            FromFrame::Released => self.end_press(),
+            FromFrame::Released => self.press = None,
             // The browser's word lapses after a few seconds, so a press that began with it stands in for it.
             FromFrame::SetValues { values, commit } if is_gesture || self.press == Some(true) => {
                 let (values, problems) = values::check(&definition.spec, &values);
@@ -72,9 +76,16 @@ impl Gate {
         None
     }
 
-    /// Also called when the person acts outside the frame, since a module may never admit to a release.
-    pub fn end_press(&mut self) {
-        self.press = None;
+    /// The person has acted outside the frame, which ends a press that a module may never admit to releasing.
+    /// `may_enter` is for the Tab key, which can take them into the frame.
+    pub fn note_outside(&mut self, may_enter: bool, now: Timestamp) {
+        (self.press, self.acted_outside) = (None, (!may_enter).then_some(now));
+    }
+
+    /// Some browsers say only that the person has just acted somewhere in the page, and a module can take the focus by
+    /// itself. So after an act outside the frame, it counts as the frame's only if the pointer has gone there.
+    pub fn is_frames_own(&self, is_pointed_at: bool, now: Timestamp) -> bool {
+        is_pointed_at || self.acted_outside.is_none_or(|at| now - at > ACTIVATION_MS)
     }
 
     /// The hub has the same limits. These keep a flood, or one huge event, from costing the tab its socket.

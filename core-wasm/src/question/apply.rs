@@ -5,13 +5,13 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{
-    Answer, Changes, CloseReason, Command, Comment, Definition, Effect, Ending, EventKind, Input, Question, Refusal,
-    Timestamp, Update, annotation,
+    Answer, Changes, CloseReason, Closing, Command, Comment, Definition, Effect, Ending, EventKind, Input, Note,
+    Question, Refusal, SetAside, Timestamp, Update, annotation,
 };
-use crate::limits;
 use crate::read::{Problems, describe, did_you_mean};
 use crate::text::truncate;
 use crate::values::{self, Values};
+use crate::{fingerprint, limits};
 
 /// The least time between two drag frames that are passed on.
 pub const RELAY_INTERVAL_MS: Timestamp = 100;
@@ -47,9 +47,8 @@ impl Question {
                 self.comment(key, &text, checked_images(images)?, now)
             }
             Command::Input(Input::Answer(answer)) => self.answer(answer, now)?,
-            Command::Input(Input::Dismiss { note }) => {
-                self.close(Some(CloseReason::Dismissed), written(note.as_deref()))
-            }
+            Command::Input(Input::Dismiss { note }) => self.leave(Closing { note, ..Closing::default() }, now)?,
+            Command::Input(Input::Close(closing)) => self.leave(closing, now)?,
             Command::Input(Input::PreviewEvent { name, data }) => self.preview_event(&name, data, now),
             Command::Input(Input::PreviewError { message, stack }) => self.preview_error(&message, &stack),
         };
@@ -64,30 +63,47 @@ impl Question {
 
     /// Whether a command for an ended question asks for nothing that is not already so.
     fn is_moot(&self, command: &Command, ending: &Ending) -> bool {
-        let changes_nothing = |changes| self.changed(changes).is_ok_and(|after| after.is_none());
+        let changes_nothing = |changes: &Changes| self.changed(changes).is_ok_and(|after| after.is_none());
+        let is_closed = |why: CloseReason, note: Option<&str>| {
+            let note = written(note);
+            matches!(ending, Ending::Closed { reason, note: kept } if *reason == Some(why) && (note.is_none() || note == *kept))
+        };
         match command {
             Command::Update(_) => false,
             Command::Close(_) | Command::TabOpened | Command::TabLeft => true,
             Command::Input(Input::Interim(_) | Input::PreviewEvent { .. } | Input::PreviewError { .. }) => true,
             Command::Input(Input::Commit(changes)) => changes_nothing(changes),
             Command::Input(Input::Comment { key, .. }) => self.has_comment(key),
-            Command::Input(Input::Dismiss { note }) => {
-                let note = written(note.as_deref());
-                matches!(ending, Ending::Closed { reason: Some(CloseReason::Dismissed), note: kept } if note.is_none() || note == *kept)
+            Command::Input(Input::Dismiss { note }) => is_closed(CloseReason::Dismissed, note.as_deref()),
+            Command::Input(Input::Close(closing)) => {
+                let (fitting, misfits) = self.sort_out(&closing.changes);
+                is_closed(closing.reason, closing.note.as_deref())
+                    && changes_nothing(&fitting)
+                    && self.has_words(closing.comment.as_deref(), &closing.images, &closing.notes)
+                    && self.has_set_aside(&misfits)
+                    && self.has_set_aside(&closing.set_aside)
             }
             Command::Input(Input::Answer(answer)) => {
-                let last_comment = self.state.comments.last().map(|comment| &comment.text);
                 *ending == Ending::Finalized { choice: answer.action_id.clone() }
                     && answer.revision.is_none_or(|revision| revision == self.state.revision)
                     && changes_nothing(&answer.changes)
-                    && answer.notes.iter().all(|note| self.state.notes.contains(note))
-                    && answer
-                        .images
-                        .iter()
-                        .all(|image| self.state.comments.iter().any(|sent| sent.images.contains(image)))
-                    && written(answer.comment.as_deref()).is_none_or(|text| Some(&text) == last_comment)
+                    && self.has_words(answer.comment.as_deref(), &answer.images, &answer.notes)
+                    && self.has_set_aside(&answer.set_aside)
+                    && self.not_on_show(&answer.shown).iter().all(|id| self.state.set_elsewhere.contains(id))
             }
         }
+    }
+
+    fn has_words(&self, comment: Option<&str>, images: &[String], notes: &[Note]) -> bool {
+        let comments = &self.state.comments;
+        notes.iter().all(|note| self.state.notes.contains(note))
+            && images.iter().all(|image| comments.iter().any(|sent| sent.images.contains(image)))
+            && written(comment).is_none_or(|text| comments.last().is_some_and(|last| last.text == text))
+    }
+
+    fn has_set_aside(&self, entries: &[SetAside]) -> bool {
+        let is_kept = |entry: &SetAside| self.state.set_aside.iter().any(|kept| kept.covers(entry));
+        entries.iter().all(|entry| entry.text.trim().is_empty() || is_kept(entry))
     }
 
     fn update(&mut self, update: Update) -> Events {
@@ -114,13 +130,21 @@ impl Question {
             values.insert(id.clone(), theirs.unwrap_or_else(|| suggestion.clone()));
             suggested.insert(id.clone(), suggestion);
         }
+        for id in &self.state.touched {
+            if let Some(theirs) = self.state.values.get(id).filter(|theirs| values.get(id) != Some(theirs)) {
+                SetAside::new(id, old.spec.control(id), theirs).add_to(&mut self.state.set_aside);
+            }
+        }
         (self.state.values, self.state.suggested, self.state.touched) = (values, suggested, touched);
         self.state.revision += 1;
         if update.spec.is_some() || update.module.is_some() {
             let module =
                 update.module.map_or_else(|| old.module.clone(), |text| Some(text).filter(|text| !text.is_empty()));
             let spec = update.spec.unwrap_or_else(|| old.spec.clone());
-            self.definition = Arc::new(Definition { spec, module, ..*old });
+            if spec != old.spec || module != old.module {
+                self.state.changed_in = self.state.revision;
+            }
+            self.definition = Arc::new(Definition { origin: old.origin_with(&spec), spec, module, ..*old });
             self.state.preview_errors.clear();
         }
         Ok(vec![EventKind::SpecUpdated])
@@ -129,6 +153,43 @@ impl Question {
     fn close(&mut self, reason: Option<CloseReason>, note: Option<String>) -> Vec<EventKind> {
         self.state.ending = Some(Ending::Closed { reason, note: note.clone() });
         vec![EventKind::Closed { reason, note }]
+    }
+
+    fn leave(&mut self, closing: Closing, now: Timestamp) -> Events {
+        let images = checked_images(closing.images)?;
+        let (fitting, misfits) = self.sort_out(&closing.changes);
+        let mut events = self.commit(&fitting)?;
+        self.keep(closing.notes, [closing.set_aside, misfits].concat());
+        events.extend(self.comment(String::new(), closing.comment.as_deref().unwrap_or_default(), images, now));
+        events.extend(self.close(Some(closing.reason), written(closing.note.as_deref())));
+        Ok(events)
+    }
+
+    /// The changes that fit the spec, and the rest.
+    fn sort_out(&self, changes: &Changes) -> (Changes, Vec<SetAside>) {
+        let (mut fitting, mut misfits) = (Changes::new(), Vec::new());
+        for (id, value) in changes {
+            if values::fits(self.spec(), id, value) {
+                fitting.insert(id.clone(), value.clone());
+            } else {
+                misfits.push(SetAside::new(id, None, value));
+            }
+        }
+        (fitting, misfits)
+    }
+
+    fn keep(&mut self, notes: Vec<Note>, set_aside: Vec<SetAside>) {
+        self.state.notes = notes;
+        set_aside.into_iter().for_each(|entry| entry.add_to(&mut self.state.set_aside));
+    }
+
+    /// The controls whose values are not the ones with these fingerprints.
+    fn not_on_show(&self, shown: &[u64]) -> Vec<String> {
+        let pairs = self.state.values.iter().zip(shown);
+        pairs
+            .filter(|((_, value), shown)| fingerprint::of_value(value) != **shown)
+            .map(|((id, _), _)| id.clone())
+            .collect()
     }
 
     fn relay(&mut self, values: &Values, now: Timestamp) -> Result<Vec<Effect>, Refusal> {
@@ -166,6 +227,7 @@ impl Question {
     fn commit(&mut self, changes: &Changes) -> Events {
         let Some((values, touched)) = self.changed(changes)? else { return Ok(Vec::new()) };
         (self.state.values, self.state.touched) = (values.clone(), touched.clone());
+        self.state.set_aside.retain(|entry| entry.prose || !changes.contains_key(&entry.id));
         Ok(vec![EventKind::ValuesCommitted { values, touched }])
     }
 
@@ -188,7 +250,6 @@ impl Question {
         }
         self.check_choice(&answer).map_err(|message| Refusal::Invalid(Problems::one("actionId", message)))?;
         let images = checked_images(answer.images)?;
-        annotation::read_all(&answer.notes).map_err(Refusal::Invalid)?;
         // Someone who picks none of the options is not filling in the form.
         if answer.action_id.is_some() || self.spec().actions.is_empty() {
             let after = self.changed(&answer.changes)?;
@@ -199,7 +260,8 @@ impl Question {
             }
         }
         let mut events = self.commit(&answer.changes)?;
-        self.state.notes = answer.notes;
+        self.state.set_elsewhere = self.not_on_show(&answer.shown);
+        self.keep(answer.notes, answer.set_aside);
         events.extend(self.comment(String::new(), answer.comment.as_deref().unwrap_or_default(), images, now));
         events.extend(answer.action_id.clone().map(|action_id| EventKind::Action { action_id }));
         events.push(EventKind::Finalized { choice: answer.action_id.clone() });
@@ -220,7 +282,12 @@ impl Question {
     }
 
     fn preview_event(&mut self, name: &str, data: Value, now: Timestamp) -> Vec<EventKind> {
-        let pace = &mut self.state.pace;
+        let is_full = |count, bytes| count >= limits::PREVIEW_EVENTS || bytes >= limits::PREVIEW_EVENTS_BYTES;
+        let state = &mut self.state;
+        if is_full(state.preview_events, state.preview_event_bytes) {
+            return Vec::new();
+        }
+        let pace = &mut state.pace;
         if pace.second != now / 1000 {
             (pace.second, pace.events_this_second) = (now / 1000, 0);
         }
@@ -228,7 +295,17 @@ impl Question {
             return Vec::new();
         }
         pace.events_this_second += 1;
-        vec![EventKind::PreviewEvent { name: truncate(name, 200), data: limits::event_data(data) }]
+        let (name, data) = (truncate(name, 200), limits::event_data(data));
+        state.preview_events += 1;
+        state.preview_event_bytes += name.len() + data.to_string().len();
+        if is_full(state.preview_events, state.preview_event_bytes) {
+            // It takes the place of the event that reached the limit, so that the log stays within it.
+            let (count, size) = (limits::PREVIEW_EVENTS, limits::megabytes(limits::PREVIEW_EVENTS_BYTES));
+            let why =
+                format!("a question logs at most {count} preview events, and {size} of them; the rest are left out");
+            return vec![EventKind::PreviewEvent { name: "events_stopped".to_owned(), data: why.into() }];
+        }
+        vec![EventKind::PreviewEvent { name, data }]
     }
 
     fn preview_error(&mut self, message: &str, stack: &str) -> Vec<EventKind> {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{CloseReason, Ending, Event};
+use super::{CloseReason, Ending, Event, Note, SetAside};
 use crate::read::Problems;
 use crate::spec::Spec;
 use crate::values::Values;
@@ -42,9 +42,11 @@ pub enum Input {
         images: Vec<String>,
     },
     Answer(Answer),
+    /// Short for a `Close` that is a dismissal and carries only its reason.
     Dismiss {
         note: Option<String>,
     },
+    Close(Closing),
     PreviewEvent {
         name: String,
         data: Value,
@@ -68,7 +70,31 @@ pub struct Answer {
     pub changes: Changes,
     pub comment: Option<String>,
     pub images: Vec<String>,
-    pub notes: Vec<Value>,
+    pub notes: Vec<Note>,
+    pub set_aside: Vec<SetAside>,
+    /// The fingerprint of each value that was on show, in the order of the controls.
+    pub shown: Vec<u64>,
+}
+
+/// Ending a question without answering it, with all that had not been sent yet.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Closing {
+    pub reason: CloseReason,
+    /// The reason in the person's words.
+    pub note: Option<String>,
+    /// Those that no longer fit are set aside, since nothing may stop a person from saying no.
+    pub changes: Changes,
+    pub comment: Option<String>,
+    pub images: Vec<String>,
+    pub notes: Vec<Note>,
+    pub set_aside: Vec<SetAside>,
+}
+
+impl Input {
+    pub fn is_ending(&self) -> bool {
+        matches!(self, Self::Answer(_) | Self::Dismiss { .. } | Self::Close(_))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

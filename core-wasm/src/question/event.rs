@@ -56,9 +56,10 @@ pub enum EventKind {
 }
 
 /// Why a person ended a question without answering. An agent's own close has no reason.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CloseReason {
+    #[default]
     Dismissed,
     Cleared,
 }

@@ -5,12 +5,14 @@ mod apply;
 mod command;
 mod event;
 mod output;
+mod set_aside;
 
-pub use annotation::{Annotation, is_image_name};
+pub use annotation::{Annotation, Note, Region, Side, is_image_name};
 pub use apply::RELAY_INTERVAL_MS;
-pub use command::{Answer, Changes, Command, Effect, Input, Refusal, Update};
+pub use command::{Answer, Changes, Closing, Command, Effect, Input, Refusal, Update};
 pub use event::{CloseReason, Event, EventKind, Wake};
 pub use output::{Output, OutputComment};
+pub use set_aside::SetAside;
 
 use std::sync::Arc;
 
@@ -45,7 +47,10 @@ pub struct Definition {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
+    /// `ui_ask`, which keeps the question in the description when it was also given a title.
     Ask,
+    /// `ui_ask`, after an update that left the question in the title.
+    RevisedAsk,
     Create,
 }
 
@@ -54,6 +59,8 @@ pub enum Origin {
 pub struct State {
     /// Counts the agent's updates. An answer names the one that it was given to.
     pub revision: u32,
+    /// The last revision that changed what is asked or shown, or 0. Pushed values do not count.
+    pub changed_in: u32,
     pub last_seq: u32,
     pub values: Values,
     /// The agent's recommendations, which a reset returns to.
@@ -61,8 +68,12 @@ pub struct State {
     /// The controls that the person set, in the order of the controls.
     pub touched: Vec<String>,
     pub comments: Vec<Comment>,
-    /// The notes that came with the answer, each an [`Annotation`] with its place on the page.
-    pub notes: Vec<serde_json::Value>,
+    /// The notes that came with the ending.
+    pub notes: Vec<Note>,
+    /// What the person had entered that an update took the place of.
+    pub set_aside: Vec<SetAside>,
+    /// The controls whose answered values came from another tab, and had not reached the one that answered.
+    pub set_elsewhere: Vec<String>,
     pub ending: Option<Ending>,
     pub created_at: Timestamp,
     /// The last change by the agent or the person. Looking is no change.
@@ -70,6 +81,9 @@ pub struct State {
     pub seen: bool,
     /// The preview's errors since the agent last changed it, so that each is reported once.
     pub preview_errors: Vec<String>,
+    /// How many preview events have been logged, and their bytes.
+    pub preview_events: usize,
+    pub preview_event_bytes: usize,
     #[serde(skip)]
     pace: apply::Pace,
 }
@@ -115,6 +129,11 @@ impl Question {
         &self.definition.spec
     }
 
+    /// The person's notes, however the question ended.
+    pub fn annotations(&self) -> Vec<Annotation> {
+        self.state.notes.iter().map(|note| note.annotation.clone()).collect()
+    }
+
     pub fn untouched(&self) -> Vec<String> {
         self.state.values.keys().filter(|id| !self.state.touched.contains(id)).cloned().collect()
     }
@@ -132,20 +151,36 @@ impl Definition {
         plan_preview(&self.spec, self.module.is_some())
     }
 
-    /// What was asked. `ui_ask` keeps it in the description when it was also given a title.
+    /// What was asked.
     pub fn wording(&self) -> &str {
         self.spec.description.as_deref().filter(|_| self.origin == Origin::Ask).unwrap_or(&self.spec.title)
     }
 
+    /// False for an approval, whose receiver takes a verdict and nothing else.
+    pub fn takes_words(&self) -> bool {
+        !self.needs_token || self.spec.comment.enabled
+    }
+
+    /// The origin once `spec` has replaced this one. A description stays the question only in a spec that is
+    /// recognisably the same, with its title or its description unchanged.
+    fn origin_with(&self, spec: &Spec) -> Origin {
+        let is_like = spec.title == self.spec.title || spec.description == self.spec.description;
+        match self.origin {
+            Origin::Ask if self.spec.description.is_some() && is_like => Origin::Ask,
+            Origin::Ask | Origin::RevisedAsk if spec.description.is_some() => Origin::RevisedAsk,
+            other => other,
+        }
+    }
+
     /// Whether the person may answer with a comment and none of the options.
     pub fn offers_something_else(&self) -> bool {
-        self.origin == Origin::Ask && self.spec.actions.len() >= 2 && self.spec.comment.enabled
+        self.origin != Origin::Create && self.spec.actions.len() >= 2 && self.spec.comment.enabled
     }
 
     /// Someone who asked a question wants its answer, and not each step towards it.
     pub fn usual_wakes(&self) -> &'static [Wake] {
         match self.origin {
-            Origin::Ask => &[Wake::Comment, Wake::Error, Wake::Finalize],
+            Origin::Ask | Origin::RevisedAsk => &[Wake::Comment, Wake::Error, Wake::Finalize],
             Origin::Create => &[Wake::Values, Wake::Comment, Wake::Error, Wake::Finalize],
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Annotation, Question, Status, Timestamp, annotation};
+use super::{Annotation, Question, SetAside, Status, Timestamp};
 use crate::values::Values;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,12 @@ pub struct Output {
     pub comments: Vec<OutputComment>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub annotations: Vec<Annotation>,
+    /// What the person had entered that an update took the place of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set_aside: Vec<SetAside>,
+    /// Controls that the person set in another tab, whose values were not on show where they answered.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set_elsewhere: Vec<String>,
     /// Each computed block's id, with null until the host has run it.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub computed: Map<String, Value>,
@@ -62,7 +68,9 @@ impl Question {
                 .iter()
                 .map(|sent| OutputComment { ts: sent.ts, text: sent.text.clone(), images: sent.images.clone() })
                 .collect(),
-            annotations: annotation::read_all(&state.notes).unwrap_or_default(),
+            annotations: self.annotations(),
+            set_aside: state.set_aside.clone(),
+            set_elsewhere: state.set_elsewhere.clone(),
             computed: self.spec().computed().map(|block| (block.id.clone(), Value::Null)).collect(),
             computed_errors: Map::new(),
             event_count: state.last_seq,

@@ -9,7 +9,7 @@ use super::Files;
 use crate::content::image;
 use crate::limits;
 use crate::read::Node;
-use crate::text::{ascii_slug, label_from_id};
+use crate::text::{ascii_slug, label_from_id, words};
 
 /// A string stands for {label}.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -48,6 +48,12 @@ impl Action {
     /// The only button of a question that declares none.
     pub fn sole(id: &str, label: &str) -> Self {
         Self { id: id.into(), label: label.into(), style: Style::Primary, description: None, image: None }
+    }
+
+    /// False for a dangerous option, and for a lasting permission, which has "allow" and "always" in its id.
+    pub fn takes_a_single_key(&self) -> bool {
+        let words = words(&self.id);
+        self.style != Style::Danger && !["allow", "always"].iter().all(|wanted| words.iter().any(|word| word == wanted))
     }
 
     pub(crate) fn read_all(node: Node, files: &mut dyn Files) -> Option<Vec<Self>> {

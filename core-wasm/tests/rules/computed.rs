@@ -136,8 +136,8 @@ fn what_is_not_finite_is_a_gap_and_a_null() {
     assert_eq!(path, "M0 10000h0L2500 5000M7500 0h0");
     assert_eq!(block.output(&results), json!([0, 1, null, 2, null]));
     assert_eq!(
-        [f64::NAN, 1.0 / 3.0, 1_234_567.8].map(|result| block.display(result)),
-        ["no value", "0.333333", "1234568"]
+        [f64::NAN, 1.0 / 3.0, 1_234_567.8, 23_815.05, 2e6 / 3.0].map(|result| block.display(result)),
+        ["no value", "≈ 0.333333", "1234567.8", "23815.05", "≈ 666666.67"]
     );
 }
 

@@ -1,6 +1,8 @@
 use agentui_core::question::{
-    Answer, Command, Definition, Effect, EventKind, Input, Origin, Question, Refusal, Update,
+    Answer, CloseReason, Closing, Command, Definition, Effect, Ending, EventKind, Input, Note, Origin, Question,
+    Refusal, State, Update,
 };
+use agentui_core::{fingerprint, limits};
 use serde_json::{Value, json};
 
 use crate::support::{spec, values};
@@ -162,11 +164,125 @@ fn a_required_control_holds_back_an_option_and_nothing_else() {
 fn a_malformed_note_or_an_image_that_is_a_path_changes_nothing() {
     let mut question = question(Origin::Ask);
     let before = question.clone();
-    for answer in [
-        Answer { notes: vec![json!({ "block": 0 })], ..press("yes") },
-        Answer { images: vec!["../token.png".into()], ..press("yes") },
-    ] {
-        assert!(input(&mut question, Input::Answer(Answer { changes: values(json!({ "a": 5 })), ..answer })).is_err());
+    assert!(serde_json::from_value::<Answer>(json!({ "notes": [{ "block": 0 }] })).is_err());
+    let (changes, images) = (values(json!({ "a": 5 })), vec!["../token.png".to_owned()]);
+    let closing = Closing { changes: changes.clone(), images: images.clone(), ..Closing::default() };
+    for ending in [Input::Answer(Answer { changes, images, ..press("yes") }), Input::Close(closing)] {
+        assert!(input(&mut question, ending).is_err());
     }
     assert_eq!(question, before);
+}
+
+#[test]
+fn a_dismissal_or_a_clear_carries_all_that_was_not_sent() {
+    for reason in [CloseReason::Dismissed, CloseReason::Cleared] {
+        let mut question = question(Origin::Ask);
+        let note: Note = serde_json::from_value(json!({ "block": 0, "lines": [1, 2], "text": "here" })).unwrap();
+        let closing = Input::Close(Closing {
+            reason,
+            note: Some("not now".into()),
+            changes: values(json!({ "a": 7, "b": 700, "gone": "my words" })),
+            comment: Some("see the note".into()),
+            images: vec!["shot.png".into()],
+            notes: vec![note],
+            set_aside: vec![],
+        });
+        input(&mut question, closing.clone()).unwrap();
+        let state = &question.state;
+        assert_eq!(state.ending, Some(Ending::Closed { reason: Some(reason), note: Some("not now".into()) }));
+        assert_eq!(standing(&question), json!([{ "a": 7, "b": 2 }, ["a"]]));
+        assert_eq!(json!([state.comments[0].text, state.comments[0].images]), json!(["see the note", ["shot.png"]]));
+        assert_eq!(json!(question.annotations()), json!([{ "block": 0, "lines": [1, 2], "text": "here" }]));
+        assert_eq!(state.set_aside.iter().map(|entry| &entry.text).collect::<Vec<_>>(), ["700", "my words"]);
+
+        assert_eq!(input(&mut question, closing), Ok(vec![]));
+        let more = Closing { reason, comment: Some("other words".into()), ..Closing::default() };
+        assert!(matches!(input(&mut question, Input::Close(more)), Err(Refusal::Ended(_))));
+    }
+}
+
+#[test]
+fn notes_that_release_0_1_0_stored_still_open() {
+    let from_page = json!({
+        "file": null, "lines": [1, 1], "quote": "The", "after": null, "top": 21, "left": 0, "block": 0,
+        "on": "1234663906628909396", "key": "1a-bd", "text": "one", "at": 2,
+    });
+    let from_script = json!({ "block": 1, "text": "two", "key": 7, "on": {}, "at": "top" });
+    let state: State = serde_json::from_value(json!({ "notes": [from_page, from_script] })).unwrap();
+    assert!(state.notes[0].is_on(1_234_663_906_628_909_396));
+    assert_eq!((state.notes[0].at, state.notes[1].annotation.text.as_str()), (Some(2), "two"));
+}
+
+#[test]
+fn a_value_that_an_update_replaces_is_set_aside_until_it_is_set_again() {
+    let mut question = question(Origin::Create);
+    commit(&mut question, json!({ "a": 90, "b": 9 }));
+    update(&mut question, Some(json!([slider("a", 10, 4), slider("b", 10, 5), "why"])), json!({ "b": 3 })).unwrap();
+    commit(&mut question, json!({ "why": "my words" }));
+    update(&mut question, None, json!({ "why": "the agent's" })).unwrap();
+    commit(&mut question, json!({ "b": 8, "why": "others" }));
+    input(&mut question, Input::Answer(Answer::default())).unwrap();
+    assert_eq!(
+        json!(question.output())["setAside"],
+        json!([{ "id": "a", "label": "A", "text": "90" }, { "id": "why", "label": "Why", "text": "my words", "prose": true }])
+    );
+}
+
+#[test]
+fn an_answer_names_the_values_that_another_tab_set_out_of_its_sight() {
+    let mut question = question(Origin::Ask);
+    let shown = [1, 2].map(|value| fingerprint::of_value(&json!(value))).to_vec();
+    commit(&mut question, json!({ "b": 50 }));
+    input(&mut question, Input::Answer(Answer { shown, ..press("yes") })).unwrap();
+    assert_eq!(json!(question.output())["setElsewhere"], json!(["b"]));
+}
+
+#[test]
+fn only_a_different_spec_counts_as_a_change() {
+    let mut question = question(Origin::Create);
+    let changed_in = [None, Some(json!(["a"])), Some(json!(["a"])), None].map(|controls| {
+        update(&mut question, controls, json!({})).unwrap();
+        question.state.changed_in
+    });
+    assert_eq!(changed_in, [0, 3, 3, 3]);
+}
+
+#[test]
+fn the_wording_follows_an_update() {
+    let after = |asked: Value, updates: &[[&str; 2]]| {
+        let spec = crate::support::try_ask(asked).unwrap();
+        let definition = Definition { origin: Origin::Ask, spec, module: None, needs_token: false };
+        let mut question = Question::create("q".into(), definition, &values(json!({})), 0).0;
+        for [title, description] in updates {
+            let spec =
+                crate::support::spec(json!({ "title": title, "description": description, "actions": ["A", "B"] }));
+            question.apply(Command::Update(Box::new(Update { spec: Some(spec), ..Update::default() })), 0).unwrap();
+            assert!(question.definition.offers_something_else());
+        }
+        question.definition.wording().to_owned()
+    };
+    let (plain, titled) = (json!({ "question": "Ship?" }), json!({ "question": "Ship?", "title": "Deploy" }));
+    assert_eq!(after(plain.clone(), &[["Ship?", "Tests pass."]]), "Ship?");
+    assert_eq!(after(plain, &[["Ship v2?", "Tests pass."], ["Ship v2?", "All pass."]]), "Ship v2?");
+    assert_eq!(after(titled.clone(), &[["Deploy", "Ship v2?"]]), "Ship v2?");
+    assert_eq!(after(titled, &[["Roll back?", "Tests fail."]]), "Roll back?");
+}
+
+#[test]
+fn a_question_logs_only_so_many_preview_events_and_says_when_it_stops() {
+    for data in [json!(1), json!("x".repeat(8_000))] {
+        let mut question = question(Origin::Create);
+        let mut logged = Vec::new();
+        for tenth in 0..3_000 {
+            // As after a restart, which must not start the count again.
+            question = serde_json::from_value(json!(question)).unwrap();
+            let event = Input::PreviewEvent { name: "tick".into(), data: data.clone() };
+            if let [Effect::Persist(events)] = &question.apply(Command::Input(event), tenth * 100).unwrap()[..] {
+                logged.push(json!(events[0])["payload"].take());
+            }
+        }
+        assert_eq!(logged.pop().unwrap()["name"], "events_stopped");
+        assert!((60..limits::PREVIEW_EVENTS).contains(&logged.len()));
+        assert!(logged.len() * data.to_string().len() <= limits::PREVIEW_EVENTS_BYTES);
+    }
 }

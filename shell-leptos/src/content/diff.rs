@@ -19,7 +19,7 @@ pub fn view(notes: Notes, diff: &Diff) -> AnyView {
     view! {
         <div class="diff">
             <div class="toolbar">
-                <span class="hint">"Press a line's number to leave a note, or drag over several."</span>
+                <span class="hint">{notes.session.standing.read_untracked().takes_words.then_some("Press a line's number to leave a note, or drag over several.")}</span>
                 {layout("Unified", false)}{layout("Split", true)}
             </div>
             {listing::view(notes, diff.html.as_ref(), false, is_split.into())}

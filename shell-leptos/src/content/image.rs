@@ -1,11 +1,11 @@
 use agentui_core::content::image::Image;
+use agentui_core::question::{Annotation, Note, Region};
 use leptos::ev::PointerEvent;
 use leptos::html::Img;
 use leptos::prelude::*;
-use serde_json::{Value, json};
 
 use super::notes::Notes;
-use crate::dom;
+use crate::{dom, pointer};
 
 /// A drag shorter than this many screen pixels is a click, and marks a point.
 const SHORTEST_DRAG: f64 = 6.0;
@@ -16,7 +16,7 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
     let (picture, has_failed) = (NodeRef::<Img>::new(), RwSignal::new(false));
     // The width on screen, once the person has zoomed.
     let width = RwSignal::new(None::<f64>);
-    let (pressed_at, drawing) = (StoredValue::new(None::<[f64; 2]>), RwSignal::new(Value::Null));
+    let (pressed_at, drawing) = (StoredValue::new(None::<[f64; 2]>), RwSignal::new(None::<Region>));
 
     let region = move |from: [f64; 2], to: [f64; 2]| {
         let picture = picture.get_untracked()?;
@@ -28,22 +28,23 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
             (a.min(b), a.abs_diff(b))
         };
         let ((x, width), (y, height)) = (axis(0, shown.left(), shown.width()), axis(1, shown.top(), shown.height()));
-        Some(
-            json!({ "region": { "x": x, "y": y, "width": width, "height": height, "imageWidth": size[0], "imageHeight": size[1] } }),
-        )
+        Some(Region { x, y, width, height, image_width: size[0], image_height: size[1] })
     };
     let point = |event: &PointerEvent| [f64::from(event.client_x()), f64::from(event.client_y())];
     let dragged = move |event: &PointerEvent| region(pressed_at.get_value()?, point(event));
     let press = move |event: PointerEvent| {
-        if event.button() == 0 && notes.session.is_open() {
+        let stops_a_scroll = event.pointer_type() == "touch" && pointer::is_page_gliding();
+        if event.button() == 0 && notes.session.takes_notes() && !stops_a_scroll {
             pressed_at.set_value(Some(point(&event)));
             dom::target(&event).map(|target| target.set_pointer_capture(event.pointer_id()));
         }
     };
-    let finish = move |note: Option<Value>| {
+    let finish = move |region: Option<Region>| {
         pressed_at.set_value(None);
-        drawing.set(Value::Null);
-        note.into_iter().for_each(|note| notes.add(note));
+        drawing.set(None);
+        if region.is_some() {
+            notes.add(Note { annotation: Annotation { region, ..Annotation::default() }, ..Note::default() });
+        }
     };
     let note_whole = move |_| finish(region([f64::MIN; 2], [f64::MAX; 2]));
     let zoom = move |text: &'static str, factor: f64| {
@@ -52,16 +53,23 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
             let widest = f64::from(picture.natural_width()) * MOST_ZOOM;
             width.set(Some((picture.get_bounding_client_rect().width() * factor).min(widest)).filter(|_| factor > 0.0));
         };
-        view! { <button class="quiet small" on:click=press>{text}</button> }
+        view! { <button class="quiet small repeats" on:click=press>{text}</button> }
     };
+    let takes_words = notes.session.standing.read_untracked().takes_words;
     let marks = move || {
-        notes.own().into_iter().chain([drawing.get()]).filter_map(|note| mark(&note["region"])).collect::<String>()
+        notes
+            .own()
+            .into_iter()
+            .filter_map(|note| note.annotation.region)
+            .chain(drawing.get())
+            .map(mark)
+            .collect::<String>()
     };
     view! {
         <figure class="image">
             <div class="toolbar" hidden=has_failed>
-                <span class="hint">"Press a point, or drag a box, to leave a note."</span>
-                <button class="quiet small" on:click=note_whole>"Note on all of it"</button>
+                <span class="hint">{takes_words.then_some("Press a point, or drag a box, to leave a note.")}</span>
+                <button class="quiet small" hidden=!takes_words on:click=note_whole>"Note on all of it"</button>
                 {zoom("Zoom in", 1.5)}{zoom("Fit", 0.0)}
             </div>
             <div class="scroller" tabindex="0" hidden=has_failed>
@@ -73,7 +81,7 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
                         draggable="false"
                         on:error=move |_| has_failed.set(true)
                         on:pointerdown=press
-                        on:pointermove=move |event| dragged(&event).into_iter().for_each(|note| drawing.set(note))
+                        on:pointermove=move |event| dragged(&event).into_iter().for_each(|region| drawing.set(Some(region)))
                         on:pointerup=move |event| finish(dragged(&event))
                         on:pointercancel=move |_| finish(None)
                     />
@@ -88,10 +96,10 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
 }
 
 /// Only numbers go into this HTML.
-fn mark(region: &Value) -> Option<String> {
-    let share = |part: &str, whole: &str| Some(dom::percent(region[part].as_f64()? / region[whole].as_f64()?));
-    let class = if region["width"] == 0 && region["height"] == 0 { "point" } else { "box" };
-    let (left, top) = (share("x", "imageWidth")?, share("y", "imageHeight")?);
-    let (width, height) = (share("width", "imageWidth")?, share("height", "imageHeight")?);
-    Some(format!("<i class=\"{class}\" style=\"left:{left};top:{top};width:{width};height:{height}\"></i>"))
+fn mark(Region { x, y, width, height, image_width, image_height }: Region) -> String {
+    let share = |part: u32, whole: u32| dom::percent(f64::from(part) / f64::from(whole));
+    let class = if width == 0 && height == 0 { "point" } else { "box" };
+    let (left, top) = (share(x, image_width), share(y, image_height));
+    let (width, height) = (share(width, image_width), share(height, image_height));
+    format!("<i class=\"{class}\" style=\"left:{left};top:{top};width:{width};height:{height}\"></i>")
 }

@@ -1,12 +1,12 @@
 //! The lines of a diff or of code. The hub writes their HTML; this fetches what scrolls near, and takes notes on it.
 
 use agentui_core::content::bind;
+use agentui_core::question::{Annotation, Note, Side};
 use agentui_core::values::display;
-use leptos::ev::{KeyboardEvent, PointerEvent};
+use leptos::ev::{self, KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use serde_json::json;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{Element, HtmlElement, IntersectionObserver, IntersectionObserverEntry, IntersectionObserverInit};
@@ -23,10 +23,11 @@ struct Listing {
     is_split: Signal<bool>,
     /// The line where the last press or key left off, and the one where its range began.
     ends: StoredValue<Option<(Element, Element)>, LocalStorage>,
+    is_pressed: StoredValue<bool>,
 }
 
 pub fn view(notes: Notes, html: Option<&String>, is_bound: bool, is_split: Signal<bool>) -> AnyView {
-    let listing = Listing { notes, is_split, ends: StoredValue::new_local(None) };
+    let listing = Listing { notes, is_split, ends: StoredValue::new_local(None), is_pressed: StoredValue::new(false) };
     let root = NodeRef::<Div>::new();
     Effect::new(move |_| {
         is_split.track();
@@ -40,6 +41,12 @@ pub fn view(notes: Notes, html: Option<&String>, is_bound: bool, is_split: Signa
             slot.set_text_content(Some(&bind::substitute(&dom::attribute(&slot, "data-bind"), &values)));
         }
     });
+    // A drag can end anywhere, and a finger's press can turn out to be a scroll.
+    let listeners = [
+        window_event_listener(ev::pointerup, move |event| listing.release(&event).unwrap_or_default()),
+        window_event_listener(ev::pointercancel, move |_| _ = listing.end_press() && listing.take_selection()),
+    ];
+    on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
     view! {
         <div
             class="listing"
@@ -47,7 +54,6 @@ pub fn view(notes: Notes, html: Option<&String>, is_bound: bool, is_split: Signa
             inner_html=html.cloned().unwrap_or_default()
             on:pointerdown=move |event| listing.press(&event).unwrap_or_default()
             on:pointerover=move |event| listing.drag(&event).unwrap_or_default()
-            on:pointerup=move |event| listing.release(&event).unwrap_or_default()
             on:keydown=move |event| listing.key(&event).unwrap_or_default()
         ></div>
     }
@@ -115,14 +121,17 @@ impl Listing {
     /// A press in a line's gutter starts a note. One on its code is left to select text.
     fn press(self, event: &PointerEvent) -> Option<()> {
         let line = dom::target(event).filter(|target| event.button() == 0 && target.class_list().contains("line"))?;
+        self.notes.session.takes_notes().then_some(())?;
+        // Cancelling a mouse's press keeps it from selecting text, and from taking the focus out of the new note.
         event.prevent_default();
+        self.is_pressed.set_value(true);
         self.select(line, event.shift_key())
     }
 
     fn drag(self, event: &PointerEvent) -> Option<()> {
         self.select(
             dom::target(event)
-                .filter(|_| event.buttons() == 1 && dom::find(".line.chosen").is_some())?
+                .filter(|_| event.buttons() == 1 && self.is_pressed.get_value())?
                 .closest(".line")
                 .ok()??,
             true,
@@ -130,8 +139,12 @@ impl Listing {
     }
 
     fn release(self, event: &PointerEvent) -> Option<()> {
-        dom::find(".line.chosen")?;
-        self.add_note(event.shift_key())
+        self.end_press().then(|| self.add_note(event.shift_key()))?
+    }
+
+    /// Whether a press was under way.
+    fn end_press(self) -> bool {
+        self.is_pressed.try_update_value(std::mem::take).unwrap_or(false)
     }
 
     fn key(self, event: &KeyboardEvent) -> Option<()> {
@@ -157,7 +170,7 @@ impl Listing {
         self.ends.set_value(Some((line.clone(), first.unwrap_or(line))));
         self.take_selection();
         self.range()
-            .filter(|_| self.notes.session.is_open())?
+            .filter(|_| self.notes.session.takes_notes())?
             .1
             .iter()
             .try_for_each(|line| line.class_list().add_1("chosen").ok())
@@ -187,14 +200,20 @@ impl Listing {
         if extends_last {
             self.notes.drop_blank();
         }
-        self.notes.add(json!({
-            "file": Some(dom::attribute(&file, &format!("data-{side}-path"))).filter(|path| !path.is_empty()),
-            "side": first.closest(".file").ok()?.map(|_| &side),
-            "lines": number(first).zip(number(last)),
-            "quote": quote.join("\n"),
-            "after": format!("{in_file} [data-line='{}']", index(last)),
-            "marks": format!("{in_file} {}:is({})", on_side(&side), lines.iter().take(500).map(|line| format!("[data-line='{}']", index(line))).collect::<Vec<_>>().join(",")),
-        }));
+        let annotation = Annotation {
+            file: Some(dom::attribute(&file, &format!("data-{side}-path"))).filter(|path| !path.is_empty()),
+            side: first.closest(".file").ok()?.map(|_| if side == "old" { Side::Old } else { Side::New }),
+            lines: number(first).zip(number(last)).map(Into::into),
+            quote: Some(quote.join("\n")),
+            ..Annotation::default()
+        };
+        let marked: Vec<_> = lines.iter().take(500).map(|line| format!("[data-line='{}']", index(line))).collect();
+        self.notes.add(Note {
+            annotation,
+            after: Some(format!("{in_file} [data-line='{}']", index(last))),
+            marks: Some(format!("{in_file} {}:is({})", on_side(&side), marked.join(","))),
+            ..Note::default()
+        });
         Some(())
     }
 }

@@ -1,35 +1,45 @@
 use agentui_core::content::bind::substitute_in_html;
 use agentui_core::content::markdown::Markdown;
+use agentui_core::question::{Annotation, Note};
 use leptos::ev;
 use leptos::prelude::*;
-use serde_json::{Value, json};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 
 use super::notes::Notes;
 use crate::dom;
 
+#[derive(Clone)]
+struct Selected {
+    note: Note,
+    /// The selection's bottom left, from the block's top left.
+    corner: [f64; 2],
+}
+
 pub fn view(notes: Notes, markdown: &Markdown) -> AnyView {
     let (html, bind, session) = (markdown.html.clone().unwrap_or_default(), markdown.bind, notes.session);
     let html = Memo::new(move |_| if bind { substitute_in_html(&html, &session.values()) } else { html.clone() });
     let file = markdown.read.as_ref().map(|read| read.from.clone());
-    let selected = RwSignal::new(Value::Null);
-    let look = move || selected.set(note_for_selection(notes, file.as_deref(), bind).unwrap_or_default());
+    let selected = RwSignal::new(None::<Selected>);
+    let look = move || selected.set(note_for_selection(notes, file.as_deref(), bind));
     let again = look.clone();
     let listeners =
         [window_event_listener(ev::pointerup, move |_| look()), window_event_listener(ev::keyup, move |_| again())];
     on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
     let add = move |_| {
-        notes.add(selected.get());
-        selected.set(Value::Null);
+        selected.get().into_iter().for_each(|selected| notes.add(selected.note));
+        selected.set(None);
+    };
+    let pixels = move |axis: usize| {
+        move || format!("{}px", selected.read().as_ref().map_or(0.0, |selected| selected.corner[axis]))
     };
     view! {
         <div class="markdown" dir="auto" inner_html=html></div>
         <button
             class="add-note primary small"
-            hidden=move || selected.read().is_null()
-            style=("--top", move || format!("{}px", selected.read()["top"]))
-            style=("--left", move || format!("{}px", selected.read()["left"]))
+            hidden=move || selected.read().is_none()
+            style=("--top", pixels(1))
+            style=("--left", pixels(0))
             on:pointerdown=|event| event.prevent_default()
             on:click=add
         >
@@ -39,11 +49,13 @@ pub fn view(notes: Notes, markdown: &Markdown) -> AnyView {
     .into_any()
 }
 
-fn note_for_selection(notes: Notes, file: Option<&str>, is_bound: bool) -> Option<Value> {
+fn note_for_selection(notes: Notes, file: Option<&str>, is_bound: bool) -> Option<Selected> {
     let (selection, root) = (window().get_selection().ok()??, notes.root.get_untracked()?);
     let quote = String::from(selection.to_string());
-    let range =
-        selection.get_range_at(0).ok().filter(|_| !quote.trim().is_empty() && untrack(|| notes.session.is_open()))?;
+    let range = selection
+        .get_range_at(0)
+        .ok()
+        .filter(|_| !quote.trim().is_empty() && untrack(|| notes.session.takes_notes()))?;
     let block_of = |node: Node| {
         let element = node.dyn_ref::<Element>().cloned().or(node.parent_element())?;
         element.closest("[data-lines]").ok()?.filter(|block| root.contains(Some(block)))
@@ -55,13 +67,14 @@ fn note_for_selection(notes: Notes, file: Option<&str>, is_bound: bool) -> Optio
         |block: &Element, end: usize| dom::attribute(block, "data-lines").split(' ').nth(end)?.parse::<u32>().ok();
     let outermost = last.closest("div[data-lines]").ok()??;
     let (around, inside) = (root.get_bounding_client_rect(), range.get_bounding_client_rect());
-    Some(json!({
-        "file": file,
-        "lines": [line(&first, 0)?, line(&last, 1)?],
-        "quote": quote.trim(),
-        // Bound text is drawn again at every change, so its notes stay below it.
-        "after": (!is_bound).then(|| format!("div[data-lines='{}']", dom::attribute(&outermost, "data-lines"))),
-        "top": (inside.bottom() - around.top()) as i32,
-        "left": (inside.left() - around.left()) as i32,
-    }))
+    let annotation = Annotation {
+        file: file.map(str::to_owned),
+        lines: Some([line(&first, 0)?, line(&last, 1)?]),
+        quote: Some(quote.trim().to_owned()),
+        ..Annotation::default()
+    };
+    // Bound text is drawn again at every change, so its notes stay below it.
+    let after = (!is_bound).then(|| format!("div[data-lines='{}']", dom::attribute(&outermost, "data-lines")));
+    let corner = [inside.left() - around.left(), inside.bottom() - around.top()];
+    Some(Selected { note: Note { annotation, after, ..Note::default() }, corner })
 }

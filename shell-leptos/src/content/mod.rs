@@ -9,7 +9,6 @@ mod markdown;
 pub mod notes;
 mod sample;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use agentui_core::content::Block;
@@ -36,30 +35,6 @@ pub fn list(session: Session, range: fn(&Spec) -> Range<usize>) -> AnyView {
 /// The notes on blocks that the agent has since replaced. They still go with the answer.
 pub fn outdated_notes(session: Session) -> AnyView {
     Notes::new(session, 0).around(().into_any())
-}
-
-/// A number for each block, never 0, that changes when its content does.
-pub fn fingerprints(spec: &Spec) -> Vec<u64> {
-    let mut taken = vec![0];
-    for block in &spec.content {
-        // These two are laid out from their controls.
-        let is_used = |id: &String| match block {
-            Block::Sample(sample) => sample.rule.control == *id,
-            Block::Computed(computed) => computed.args.contains(id),
-            Block::Markdown(_) | Block::Code(_) | Block::Diff(_) | Block::Image(_) => false,
-        };
-        let mut hasher = DefaultHasher::new();
-        serde_json::to_string(block).ok().hash(&mut hasher);
-        for control in spec.controls.iter().filter(|control| is_used(&control.id)) {
-            serde_json::to_string(control).ok().hash(&mut hasher);
-        }
-        let mut fingerprint = hasher.finish();
-        while taken.contains(&fingerprint) {
-            fingerprint = fingerprint.wrapping_add(1);
-        }
-        taken.push(fingerprint);
-    }
-    taken.split_off(1)
 }
 
 fn view(notes: Notes, block: &Block) -> AnyView {

@@ -1,5 +1,3 @@
-use agentui_core::control::Constraint;
-use agentui_core::control::color::Color;
 use leptos::prelude::*;
 
 use super::entry::Entry;
@@ -7,10 +5,7 @@ use super::field::Field;
 
 pub fn view(field: Field) -> AnyView {
     let name = Some(format!("{} hex", field.label()));
-    let entry =
-        Entry { part: "entry".to_owned(), name, bounds: None, prefix: None, unit: None, expected: Color {}.expected() };
-    // People paste hex from design tools, which leave the # off.
-    let parse = |text: &str| Color {}.accept(&format!("#{}", text.trim().trim_start_matches('#')).into());
+    let entry = Entry { name, ..Entry::new("entry") };
     view! {
         <input
             id=field.part_id("input")
@@ -21,7 +16,7 @@ pub fn view(field: Field) -> AnyView {
             on:change=move |_| field.commit()
             on:blur=move |_| field.commit()
         />
-        {entry.view(field, move || field.text(), parse)}
+        {entry.view(field, move || field.text())}
     }
     .into_any()
 }

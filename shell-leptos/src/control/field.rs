@@ -1,23 +1,20 @@
 //! One control's window on the session.
 
-use agentui_core::control::Control;
+use agentui_core::control::{Control, Kind};
+use agentui_core::desk::{Act, Shown, control_of};
 use leptos::prelude::*;
 use serde_json::Value;
 
-use crate::question::{Session, Shown};
+use crate::question::Session;
 
 #[derive(Clone, Copy)]
 pub struct Field {
     pub session: Session,
     pub value: Signal<Value>,
     pub touched: Signal<bool>,
+    pub kind: StoredValue<Kind>,
     /// The control's id and label, and whether it has a description.
     names: StoredValue<(String, String, bool)>,
-}
-
-/// The control that an element's id belongs to.
-pub fn owner_of(part_id: &str) -> &str {
-    part_id.split_once(':').map_or(part_id, |(control, _)| control)
 }
 
 /// Wakes only the controls that have changed, so that a drag costs the same however long the form is.
@@ -60,6 +57,7 @@ impl Field {
                 session.shown.read_untracked().values.get(&id()).cloned().unwrap_or_default()
             }),
             touched: Signal::derive(move || session.shown.read_untracked().touched.contains(&id())),
+            kind: StoredValue::new(control.kind.clone()),
             names: StoredValue::new((control.id.clone(), control.label.clone(), control.description.is_some())),
         }
     }
@@ -103,15 +101,16 @@ impl Field {
     }
 
     pub fn has_rejected_entry(self) -> bool {
-        self.session.draft.read().rejected.keys().any(|input| owner_of(input) == self.id())
+        self.session.draft.read().rejected.keys().any(|input| control_of(input) == self.id())
     }
 
     pub fn set(self, value: Value) {
-        self.session.set(&self.id(), value);
+        self.session.stop_gliding(&self.id());
+        self.session.act(Act::Set(self.id(), value));
     }
 
     pub fn commit(self) {
-        self.session.commit();
+        self.session.act(Act::Commit);
     }
 
     /// A whole gesture in one step.
@@ -121,30 +120,16 @@ impl Field {
     }
 
     pub fn hold(self) {
-        self.session.hold(&self.id());
+        self.session.stop_gliding(&self.id());
+        self.session.act(Act::Hold(self.id()));
     }
 
     pub fn reset(self) {
-        self.session.reset(vec![self.id()]);
+        self.session.act(Act::Reset(vec![self.id()]));
     }
 
-    /// Keeps text that the control does not accept, and forgets any valid value that typing passed through on the way.
-    pub fn reject(self, input_id: &str, text: &str, is_whole_value: bool) {
-        let id = self.id();
-        self.session.edit_draft(|draft| {
-            draft.rejected.insert(input_id.to_owned(), text.into());
-            if is_whole_value {
-                draft.changes.shift_remove(&id);
-            }
-        });
-    }
-
-    pub fn accept(self, input_id: &str, value: Value) {
-        let others: Vec<_> =
-            self.session.draft.read().rejected.clone().into_iter().filter(|(other, _)| other != input_id).collect();
-        self.set(value);
-        if !others.is_empty() {
-            self.session.edit_draft(|draft| draft.rejected.extend(others.clone()));
-        }
+    pub fn type_in(self, part: &str, text: String) {
+        self.session.stop_gliding(&self.id());
+        self.session.act(Act::Type { entry: self.part_id(part), text });
     }
 }

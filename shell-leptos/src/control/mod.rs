@@ -13,9 +13,8 @@ mod text;
 mod toggle;
 mod vector;
 
-pub use field::owner_of;
-
 use agentui_core::control::{Control, Kind};
+use agentui_core::desk::Act;
 use leptos::prelude::*;
 
 use crate::icon::{Icon, icon};
@@ -64,9 +63,16 @@ pub fn form(session: Session) -> AnyView {
         (0, _) => "The agent is told what you leave untouched.".to_owned(),
         (touched, all) => format!("You set {touched} of {all}."),
     };
-    let reset_all = move |_| session.reset(session.values().keys().cloned().collect());
+    let reset_all = move |_| session.act(Act::Reset(session.values().keys().cloned().collect()));
+    // Every slider's entry is as wide as the widest needs to be, so that their tracks line up and hold still.
+    let widest_readout = move || {
+        let readout = |control: &Control| {
+            if let Kind::Slider(slider) = &control.kind { slider::readout_length(slider) } else { 0 }
+        };
+        session.definition.read().spec.controls.iter().map(readout).max().unwrap_or(0).to_string()
+    };
     view! {
-        <fieldset class="form" aria-label="Controls" disabled=move || !session.is_open()>
+        <fieldset class="form" aria-label="Controls" style=("--readout", widest_readout) disabled=move || !session.is_open()>
             <For each=items key=Item::key children=draw />
             <div class="form-foot">
                 <span>{live(summary)}</span>

@@ -16,7 +16,10 @@ pub fn view(field: Field, rank: &Rank) -> AnyView {
         let mut items = field.items();
         items.retain(|item| item != value);
         items.insert(place.min(items.len()), value.into());
-        field.set(items.into());
+        // A press that moves nothing sets nothing.
+        if items != field.items() {
+            field.set(items.into());
+        }
     };
     // The list holds the pointer, since the row itself is moved in the document and would lose it.
     let carry = move |event: PointerEvent| {

@@ -11,7 +11,7 @@ pub fn view(field: Field, text: &Text) -> AnyView {
     };
     let ends_on_enter = !text.multiline;
     let on_key = move |key: leptos::ev::KeyboardEvent| {
-        if ends_on_enter && key.key() == "Enter" && !key.is_composing() {
+        if ends_on_enter && key.key() == "Enter" && !crate::keys::is_composing(&key) {
             field.commit();
         }
     };

@@ -1,5 +1,5 @@
 use agentui_core::control::vector::Vector;
-use agentui_core::{number, values};
+use agentui_core::values;
 use leptos::prelude::*;
 
 use super::entry::Entry;
@@ -10,13 +10,9 @@ pub fn view(field: Field, vector: &Vector) -> AnyView {
     let component = |(index, label): (usize, &String)| {
         let part = if index == 0 { "input".to_owned() } else { index.to_string() };
         let name = Some(format!("{} {label}", field.label()));
-        let shown = move || field.items().get(index).map(values::display).unwrap_or_default();
-        let parse = move |text: &str| {
-            let mut items = field.items();
-            *items.get_mut(index)? = bounds.accept(&number::parse(text)?.into())?;
-            Some(items.into())
-        };
-        Entry { name, prefix: Some(label.clone()), ..Entry::number(&part, bounds, None) }.view(field, shown, parse)
+        let shown = move || field.items().get(index).map(values::exact).unwrap_or_default();
+        Entry { name, component: index, prefix: Some(label.clone()), ..Entry::number(&part, bounds, None) }
+            .view(field, shown)
     };
     view! { <div class="vector">{vector.labels.iter().enumerate().map(component).collect_view()}</div> }.into_any()
 }

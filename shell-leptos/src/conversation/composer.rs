@@ -8,7 +8,7 @@ use web_sys::{HtmlInputElement, HtmlSelectElement};
 
 use super::{Connection, button};
 use crate::parts::live;
-use crate::{dom, parts};
+use crate::{dom, keys, parts};
 
 fn storage_key(conversation: &str) -> String {
     ["agentui.prompt.", conversation].concat()
@@ -53,7 +53,7 @@ pub fn view(connection: Connection) -> AnyView {
     let on_key = move |key: KeyboardEvent| {
         let is_touch = || window().match_media("(pointer: coarse)").ok().flatten().is_some_and(|query| query.matches());
         let is_newline = key.shift_key() || is_touch() && !(key.ctrl_key() || key.meta_key());
-        if key.key() == "Enter" && !key.is_composing() && !is_newline {
+        if key.key() == "Enter" && !keys::is_composing(&key) && !is_newline {
             key.prevent_default();
             send(connection);
         }

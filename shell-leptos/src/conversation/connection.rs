@@ -59,8 +59,13 @@ impl Connection {
             socket: StoredValue::new_local(None),
         };
         connection.connect();
+        Effect::new(move || {
+            if hub.link.get() == Link::Reconnecting {
+                connection.start_over();
+            }
+        });
         on_cleanup(move || {
-            connection.socket.with_value(|socket| socket.iter().for_each(|(socket, _)| hang_up(socket)))
+            connection.socket.with_value(|socket| socket.iter().for_each(|(socket, _)| dom::hang_up(socket)))
         });
         connection
     }
@@ -103,7 +108,7 @@ impl Connection {
                 .into_iter()
                 .for_each(|news| self.take(news)),
         });
-        listen(&socket, Some(handler.as_ref().unchecked_ref()));
+        dom::listen_to_socket(&socket, Some(handler.as_ref().unchecked_ref()));
         self.socket.set_value(Some((socket, handler)));
     }
 
@@ -112,6 +117,15 @@ impl Connection {
         let path = location().pathname().unwrap_or_default();
         let id = path.strip_prefix(PATH).unwrap_or_default().trim_matches('/');
         self.send(&if id.is_empty() { Command::Resume } else { Command::Open(id.to_owned()) });
+    }
+
+    /// The hub's own socket has died, so this one may have too, without closing.
+    fn start_over(self) {
+        let socket = self.socket.with_value(|socket| socket.as_ref().map(|(socket, _)| socket.clone()));
+        if let Some(socket) = socket.filter(|socket| socket.ready_state() == WebSocket::OPEN) {
+            dom::hang_up(&socket);
+            self.retry();
+        }
     }
 
     fn retry(self) {
@@ -162,17 +176,6 @@ impl Connection {
             self.stage.set(Stage::Ready);
         }
     }
-}
-
-fn listen(socket: &WebSocket, handler: Option<&js_sys::Function>) {
-    socket.set_onopen(handler);
-    socket.set_onmessage(handler);
-    socket.set_onclose(handler);
-}
-
-fn hang_up(socket: &WebSocket) {
-    listen(socket, None);
-    socket.close().ok();
 }
 
 /// The key is stored only between two loads, so a reload is the same surface and a duplicated tab is not.

@@ -3,16 +3,17 @@
 mod composer;
 mod connection;
 mod list;
+mod questions;
 mod transcript;
 
-use agentui_core::conversation::{Command, Screen, asker_id};
+use agentui_core::conversation::{Command, Screen};
 use connection::{Connection, Stage};
 use leptos::prelude::*;
 
 use crate::hub::Hub;
 use crate::icon::{Icon, icon};
 use crate::parts::live;
-use crate::{dom, parts, question};
+use crate::{dom, parts};
 
 pub const PATH: &str = "/conversations";
 
@@ -56,7 +57,7 @@ fn unlocked(connection: Connection) -> AnyView {
                     (_, false) => untrack(|| heading(connection, folder)),
                 })}
                 <div class="scroll" role="region" aria-label="Transcript" tabindex="0">
-                    <div>{transcript::view(connection)}{pending_question(connection)}</div>
+                    <div>{transcript::view(connection)}{questions::view(connection.text(|screen| &screen.id))}</div>
                 </div>
                 {composer::view(connection)}
             </div>
@@ -99,23 +100,6 @@ fn heading(connection: Connection, folder: Memo<String>) -> AnyView {
     .into_any()
 }
 
-/// The oldest open question of this conversation, whichever surface it came from.
-fn pending_question(connection: Connection) -> AnyView {
-    let (hub, conversation) = (expect_context::<Hub>(), connection.text(|screen| &screen.id));
-    let id = Memo::new(move |_| {
-        let (asker, rows) = (asker_id(&conversation.read()), hub.rows.read());
-        let open = rows.iter().filter(|row| row.asker.id == asker && row.card.ending.is_none());
-        open.min_by_key(|row| (!row.agent_present, row.card.created_at)).map(|row| row.id.clone()).unwrap_or_default()
-    });
-    let view = move || {
-        let id = id.get();
-        if id.is_empty() { ().into_any() } else { untrack(|| question::embedded(id)) }
-    };
-    view.into_any()
-}
-
 fn button(class: &'static str, label: &'static str, press: impl Fn() + 'static) -> AnyView {
-    // The second half of a double click may land on a button that has only just appeared.
-    let on_click = move |click: leptos::ev::MouseEvent| (click.detail() < 2).then(&press).unwrap_or_default();
-    view! { <button class=class on:click=on_click>{label}</button> }.into_any()
+    view! { <button class=class on:click=move |_| press()>{label}</button> }.into_any()
 }

@@ -1,45 +1,26 @@
-//! The tab's view of the hub: the connection, the inbox, and the one question that it follows.
+//! The tab's desk. This feeds it events, carries out its effects, and tells the page when to look at it again.
 
 pub mod api;
-mod outbox;
 mod socket;
+mod storage;
 pub mod token;
 
-pub use outbox::Outbox;
+pub use agentui_core::desk::Link;
 
 use std::rc::Rc;
 use std::time::Duration;
 
-use agentui_core::limits::{SOCKET_FRAME_BYTES, megabytes};
-use agentui_core::question::{Input, Timestamp};
-use agentui_core::wire::{Row, ToHub, ToTab};
+use agentui_core::desk::{Act, Desk, Effect, Event, Standing};
+use agentui_core::question::Timestamp;
+use agentui_core::wire::Row;
 use leptos::prelude::*;
 
-use crate::{attention, dom};
+use crate::sight::Lookout;
+use crate::{attention, dom, focus, sight};
 use socket::Socket;
 
-/// With fewer open questions than this on show, the tab asks for the ones that did not fit.
-const RELIST_BELOW: usize = 50;
-/// With more finished ones than this it asks too, since the hub lists only the latest.
-const MOST_FINISHED: usize = 100;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Link {
-    Connecting,
-    Online,
-    Reconnecting,
-    /// The hub is there, and wants a token that this browser does not have.
-    Locked,
-}
-
-/// What the page that follows a question is told.
-pub enum Notice {
-    Message(Box<ToTab>),
-    /// An input has left the outbox, stored or refused.
-    Settled(Input, Result<(), String>),
-}
-
-type Watcher = (String, Rc<dyn Fn(Notice)>);
+/// Called after each event, with the controls that are to glide.
+type Watcher = Rc<dyn Fn(Option<Vec<String>>)>;
 
 #[derive(Clone, Copy)]
 pub struct Hub {
@@ -47,36 +28,53 @@ pub struct Hub {
     pub machine: RwSignal<String>,
     pub rows: RwSignal<Vec<Row>>,
     pub unlisted: RwSignal<usize>,
-    pub outbox: Outbox,
-    /// Why the hub could not list the inbox, open a question or clear one. It stays until something works.
-    pub trouble: RwSignal<Option<String>>,
     /// The time, to the half minute.
     pub now: RwSignal<Timestamp>,
     stale_after_ms: RwSignal<Timestamp>,
-    bundle: StoredValue<Option<String>>,
+    desk: StoredValue<Desk>,
+    changed: Trigger,
+    /// When the desk will next be given a tick.
+    alarm: StoredValue<Option<Timestamp>>,
     socket: Socket,
+    lookout: Lookout,
     watcher: StoredValue<Option<Watcher>, LocalStorage>,
 }
 
 impl Hub {
     pub fn connect() -> Self {
-        token::take_from_address();
+        let seed = (js_sys::Math::random() * 2_f64.powi(53)) as u64;
         let hub = Self {
-            link: RwSignal::new(Link::Connecting),
+            link: RwSignal::default(),
             machine: RwSignal::default(),
             rows: RwSignal::default(),
             unlisted: RwSignal::default(),
-            outbox: Outbox::restore(),
-            trouble: RwSignal::default(),
             now: RwSignal::new(dom::now()),
             stale_after_ms: RwSignal::new(Timestamp::MAX),
-            bundle: StoredValue::default(),
+            desk: StoredValue::new(Desk::new(seed, storage::load())),
+            changed: Trigger::new(),
+            alarm: StoredValue::default(),
             socket: Socket::new(),
+            lookout: Lookout::new(),
             watcher: StoredValue::new_local(None),
         };
-        hub.socket.open(hub);
+        storage::follow(move |record| hub.tell(Event::Stored(record)));
+        hub.tell(Event::Tick);
         set_interval(move || hub.now.set(dom::now()), Duration::from_secs(30));
         hub
+    }
+
+    /// Reads the desk, and again after each event if the caller is reactive.
+    pub fn read<T>(self, view: impl FnOnce(&Desk) -> T) -> T {
+        self.changed.track();
+        self.peek(view)
+    }
+
+    pub fn peek<T>(self, view: impl FnOnce(&Desk) -> T) -> T {
+        view(&self.desk.read_value())
+    }
+
+    pub fn standing(self, id: String) -> Memo<Standing> {
+        Memo::new(move |_| self.read(|desk| desk.standing(&id)))
     }
 
     pub fn is_stale(self, row: &Row) -> bool {
@@ -92,111 +90,90 @@ impl Hub {
     }
 
     /// Follows a question for as long as the calling view is on the page.
-    pub fn watch(self, id: String, on_notice: impl Fn(Notice) + 'static) {
-        self.watcher.set_value(Some((id.clone(), Rc::new(on_notice))));
-        self.socket.send(&ToHub::Watch(Some(id)));
+    pub fn watch(self, id: String, refresh: impl Fn(Option<Vec<String>>) + 'static) {
+        self.tell(Event::Follow(Some(id)));
+        self.watcher.set_value(Some(Rc::new(refresh)));
         on_cleanup(move || {
             self.watcher.set_value(None);
-            self.socket.send(&ToHub::Watch(None));
+            self.tell(Event::Follow(None));
         });
     }
 
-    /// Sends something that must arrive: it is kept, and sent again, until the hub has replied.
-    pub fn submit(self, id: String, input: Input) -> Result<(), String> {
-        let size = serde_json::to_vec(&input).map_or(0, |bytes| bytes.len()) + 200;
-        if size > SOCKET_FRAME_BYTES {
-            let (size, limit) = (megabytes(size), megabytes(SOCKET_FRAME_BYTES));
-            return Err(format!(
-                "This is {size} of text, and the most that can be sent at once is {limit}. Shorten it."
-            ));
-        }
-        self.socket.send(&self.outbox.add(id, input));
-        Ok(())
+    pub fn act(self, id: &str, act: Act) {
+        self.tell(Event::Act(id.to_owned(), act));
     }
 
-    /// Sends something that does not matter later, if there is a connection.
-    pub fn send(self, message: &ToHub) {
-        self.socket.send(message);
+    pub fn tell(self, event: Event) {
+        self.ask(event);
     }
 
-    fn on_open(self) {
-        if let Some((id, _)) = self.watcher.get_value() {
-            self.socket.send(&ToHub::Watch(Some(id)));
-        }
-        self.outbox.messages().iter().for_each(|message| self.socket.send(message));
-    }
-
-    fn on_message(self, message: ToTab) {
-        // A new listing says nothing of the refusal before it, as after "Clear all".
-        let is_back = matches!(message, ToTab::Hello { .. }) && self.link.get_untracked() != Link::Online;
-        if is_back || matches!(message, ToTab::Snapshot { .. } | ToTab::Cleared { .. } | ToTab::Done { .. }) {
-            self.trouble.maybe_update(|trouble| trouble.take().is_some());
-        }
-        let about = match &message {
-            ToTab::Hello { machine, bundle, inbox } => {
-                if self.bundle.with_value(|loaded| loaded.as_ref().is_some_and(|loaded| loaded != bundle)) {
-                    location().reload().ok();
+    /// Gives back what the desk made of a key, which only the key's own listener can carry out.
+    pub fn ask(self, event: Event) -> Option<Effect> {
+        untrack(|| {
+            let is_from_outside = matches!(event, Event::Heard(_) | Event::Stored(_));
+            let may_redraw = match &event {
+                Event::Act(_, act) => !matches!(act, Act::Set(..) | Act::Commit | Act::FieldTaken(..)),
+                _ => is_from_outside,
+            };
+            let held = may_redraw.then(focus::Held::now).flatten();
+            let effects = self.desk.write_value().handle(event, dom::steady_now());
+            if is_from_outside {
+                self.mirror_inbox();
+            }
+            put(self.link, &self.peek(Desk::link));
+            self.changed.notify();
+            let (mut gliding, mut verdict) = (None, None);
+            for effect in effects {
+                match effect {
+                    Effect::Connect => self.socket.open(self),
+                    Effect::HangUp => self.socket.hang_up(),
+                    Effect::Send(message) => self.socket.send(&message),
+                    Effect::Store(record) => storage::save(&record),
+                    Effect::Reload => drop(location().reload()),
+                    Effect::Announce(row) => attention::announce(&row),
+                    Effect::Glide(controls) => gliding = Some(controls),
+                    Effect::Focus(id, target) => focus::move_to(&id, &target),
+                    Effect::Reveal(part) => sight::reveal(self, &part),
+                    Effect::Run(_) | Effect::SwallowKey => verdict = Some(effect),
                 }
-                self.bundle.set_value(Some(bundle.clone()));
-                self.machine.set(machine.clone());
-                self.stale_after_ms.set(inbox.stale_after_ms);
-                self.unlisted.set(inbox.unlisted);
-                self.rows.set(inbox.rows.clone());
-                self.now.set(dom::now());
-                self.link.set(Link::Online);
-                None
             }
-            ToTab::Row(row) => {
-                self.put_row(row);
-                Some(row.id.clone())
+            if let Some(refresh) = self.watcher.get_value() {
+                refresh(gliding);
             }
-            ToTab::Presence { agent, present } => {
-                self.rows.maybe_update(|rows| {
-                    rows.iter_mut().filter(|row| row.asker.id == *agent).map(|row| row.agent_present = *present).count()
-                        > 0
-                });
-                self.watcher.get_value().map(|(id, _)| id)
+            if let Some(held) = held {
+                dom::after_redraw(move || held.restore(self, is_from_outside));
             }
-            ToTab::Cleared { id } => {
-                self.rows.update(|rows| rows.retain(|row| row.id != *id));
-                None
-            }
-            ToTab::Snapshot { question, .. } => Some(question.id.clone()),
-            ToTab::Missing { id } | ToTab::Changed { id, .. } | ToTab::Interim { id, .. } => Some(id.clone()),
-            ToTab::Pong => None,
-            ToTab::Done { ticket } => return self.settle(*ticket, Ok(())),
-            ToTab::Refused { ticket: Some(ticket), message } => return self.settle(*ticket, Err(message.clone())),
-            ToTab::Refused { ticket: None, message } => return self.trouble.set(Some(message.clone())),
-        };
-        if let Some(id) = about {
-            self.notify(&id, Notice::Message(Box::new(message)));
-        }
+            self.lookout.start(self);
+            self.set_alarm();
+            verdict
+        })
     }
 
-    fn put_row(self, row: &Row) {
-        let mut rows = self.rows.write();
-        match rows.iter_mut().find(|known| known.id == row.id) {
-            Some(known) => *known = row.clone(),
-            None => {
-                attention::announce(row);
-                rows.push(row.clone());
-            }
-        }
-        let open = rows.iter().filter(|row| row.card.ending.is_none()).count();
-        if open < RELIST_BELOW && self.unlisted.get_untracked() > 0 || rows.len() - open > MOST_FINISHED {
-            self.socket.send(&ToHub::Relist);
-        }
+    fn mirror_inbox(self) {
+        let desk = self.desk.read_value();
+        put(self.machine, &desk.machine().to_owned());
+        put(self.unlisted, &desk.inbox().unlisted);
+        put(self.stale_after_ms, &desk.inbox().stale_after_ms);
+        put(self.rows, &desk.inbox().rows);
     }
 
-    fn settle(self, ticket: u32, outcome: Result<(), String>) {
-        if let Some((id, input)) = self.outbox.settle(ticket, outcome.is_ok()) {
-            self.notify(&id, Notice::Settled(input, outcome));
+    fn set_alarm(self) {
+        let due = self.peek(Desk::next_tick);
+        if self.alarm.get_value().is_none_or(|alarm| due < alarm) {
+            self.alarm.set_value(Some(due));
+            dom::after((due - dom::steady_now()).max(1) as u32, move || {
+                if self.alarm.get_value() == Some(due) {
+                    self.alarm.set_value(None);
+                    self.tell(Event::Tick);
+                }
+            });
         }
     }
+}
 
-    fn notify(self, id: &str, notice: Notice) {
-        if let Some((_, on_notice)) = self.watcher.get_value().filter(|(watched, _)| watched == id) {
-            on_notice(notice);
-        }
+/// Sets a signal only if that changes it, so that nothing is drawn again for no reason.
+pub fn put<T: Clone + PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: &T) {
+    if *signal.read_untracked() != *value {
+        signal.set(value.clone());
     }
 }

@@ -1,64 +1,60 @@
-//! The WebSocket, which reconnects for as long as the tab is open.
+//! The WebSocket. The desk decides when to open it and when to give it up.
 
-use agentui_core::backoff::{self, FIRST_MS, GROWTH, LONGEST_MS};
-use agentui_core::wire::ToHub;
+use agentui_core::desk::Event;
+use agentui_core::wire::{ToHub, ToTab};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{MessageEvent, WebSocket};
 
-use super::{Hub, Link, api, token};
+use super::{Hub, api, token};
 use crate::dom;
 
 type Handler = Closure<dyn Fn(MessageEvent)>;
 
 #[derive(Clone, Copy)]
-pub struct Socket {
-    current: StoredValue<Option<(WebSocket, [Handler; 3])>, LocalStorage>,
-    failures: StoredValue<u32>,
-}
+pub struct Socket(StoredValue<Option<(WebSocket, Handler)>, LocalStorage>);
 
 impl Socket {
     pub fn new() -> Self {
-        Self { current: StoredValue::new_local(None), failures: StoredValue::new(0) }
+        Self(StoredValue::new_local(None))
     }
 
     pub fn open(self, hub: Hub) {
-        let Ok(socket) = WebSocket::new(&token::socket_address("/ws")) else { return self.retry(hub) };
-        let on_open = Handler::new(move |_| {
-            self.failures.set_value(0);
-            hub.on_open();
-        });
-        let on_message = Handler::new(move |event: MessageEvent| {
-            if let Some(message) = event.data().as_string().and_then(|text| serde_json::from_str(&text).ok()) {
-                hub.on_message(message);
+        self.hang_up();
+        let Ok(socket) = WebSocket::new(&token::socket_address("/ws")) else { return };
+        let handler = Handler::new(move |event: MessageEvent| match event.type_().as_str() {
+            "open" => hub.tell(Event::Connected),
+            "close" => {
+                hub.tell(Event::Disconnected);
+                // A socket that fails does not say why.
+                leptos::task::spawn_local(async move {
+                    if api::is_locked().await {
+                        hub.tell(Event::Locked);
+                    }
+                });
+            }
+            _ => {
+                let Some(message) = event.data().as_string().and_then(|text| serde_json::from_str(&text).ok()) else {
+                    return;
+                };
+                if matches!(message, ToTab::Hello { .. }) {
+                    hub.now.set(dom::now());
+                }
+                hub.tell(Event::Heard(Box::new(message)));
             }
         });
-        let on_close = Handler::new(move |_| self.retry(hub));
-        socket.set_onopen(Some(on_open.as_ref().unchecked_ref()));
-        socket.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
-        socket.set_onclose(Some(on_close.as_ref().unchecked_ref()));
-        self.current.set_value(Some((socket, [on_open, on_message, on_close])));
+        dom::listen_to_socket(&socket, Some(handler.as_ref().unchecked_ref()));
+        self.0.set_value(Some((socket, handler)));
     }
 
-    fn retry(self, hub: Hub) {
-        if hub.link.get_untracked() != Link::Locked {
-            hub.link.set(Link::Reconnecting);
-        }
-        // A socket that fails does not say why.
-        leptos::task::spawn_local(async move {
-            if api::is_locked().await && hub.link.get_untracked() == Link::Reconnecting {
-                hub.link.set(Link::Locked);
-            }
-        });
-        let failures = self.failures.get_value();
-        self.failures.set_value(failures.saturating_add(1));
-        dom::after(backoff::delay_ms(failures, FIRST_MS, GROWTH, LONGEST_MS), move || self.open(hub));
+    pub fn hang_up(self) {
+        self.0.with_value(|current| current.iter().for_each(|(socket, _)| dom::hang_up(socket)));
     }
 
     pub fn send(self, message: &ToHub) {
         let Ok(text) = serde_json::to_string(message) else { return };
-        self.current.with_value(|current| {
+        self.0.with_value(|current| {
             let open = current.as_ref().filter(|(socket, _)| socket.ready_state() == WebSocket::OPEN);
             // The hub would hang up on a frame past its limit.
             if let Some((socket, _)) = open.filter(|_| text.len() <= agentui_core::limits::SOCKET_FRAME_BYTES) {

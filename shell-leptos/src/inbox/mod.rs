@@ -1,9 +1,14 @@
 //! The inbox: every agent's questions, grouped as waiting, stale and finished.
 
+mod place;
 mod row;
 
+pub use place::{Place, step};
+pub use row::view as row;
+
+use agentui_core::desk::Event;
 use agentui_core::text::counted;
-use agentui_core::wire::{Row, ToHub};
+use agentui_core::wire::Row;
 use leptos::prelude::*;
 
 use crate::hub::Hub;
@@ -37,7 +42,11 @@ impl Group {
 
 pub fn page() -> impl IntoView {
     let hub = expect_context::<Hub>();
-    let has_answered = RwSignal::new(false);
+    let had_answered = hub.peek(|desk| desk.answered_here().map(str::to_owned));
+    let has_answered = Memo::new(move |has_before: Option<&bool>| {
+        has_before == Some(&true)
+            || hub.read(|desk| desk.answered_here().is_some_and(|id| had_answered.as_deref() != Some(id)))
+    });
     let is_loaded = Memo::new(move |_| hub.machine.with(|machine| !machine.is_empty()));
     let is_clear = Memo::new(move |_| hub.waiting().is_empty());
     let all_clear = || {
@@ -51,28 +60,25 @@ pub fn page() -> impl IntoView {
         )
     };
     view! {
-        <main class="inbox">
+        <main class="inbox" tabindex="-1">
             <header>
                 <h1>"Inbox"</h1>
                 {live(move || is_loaded.get().then(|| view! { <p class="hint">"on "<bdi>{hub.machine}</bdi></p> }))}
             </header>
             {live(move || if is_loaded.get() { is_clear.get().then(all_clear) } else { Some(parts::loading()) })}
             {live(move || has_answered.get().then(attention::offer))}
-            {section(Group::Waiting, "Waiting", has_answered)}
+            {section(Group::Waiting, "Waiting")}
             {live(unlisted)}
-            {section(Group::Stale, "Stale", has_answered)}
-            {section(Group::Finished, "Finished", has_answered)}
+            {section(Group::Stale, "Stale")}
+            {section(Group::Finished, "Finished")}
         </main>
     }
 }
 
-fn section(group: Group, name: &'static str, has_answered: RwSignal<bool>) -> AnyView {
+fn section(group: Group, name: &'static str) -> AnyView {
     let hub = expect_context::<Hub>();
     let ids = Memo::new(move |_| group.ids(hub));
-    let clear_all = move |_| {
-        ids.get().into_iter().for_each(|id| hub.send(&ToHub::Clear { id }));
-        hub.send(&ToHub::Relist);
-    };
+    let clear_all = move |_| hub.tell(Event::ClearFinished);
     view! {
         <section class="group" aria-label=name hidden=move || ids.with(Vec::is_empty)>
             <header>
@@ -80,7 +86,7 @@ fn section(group: Group, name: &'static str, has_answered: RwSignal<bool>) -> An
                 {(group == Group::Finished).then(|| view! { <button class="quiet small" on:click=clear_all>"Clear all"</button> })}
             </header>
             <ul class:compact=group == Group::Finished>
-                <For each=move || ids.get() key=String::clone children=move |id| row::view(id, group, has_answered) />
+                <For each=move || ids.get() key=String::clone children=row />
             </ul>
         </section>
     }

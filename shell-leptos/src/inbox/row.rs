@@ -1,78 +1,29 @@
-//! One question in the inbox.
+//! One question as a row.
 
-use agentui_core::wire::{Row, ToHub};
+use agentui_core::desk::{Act, Change, Standing};
+use agentui_core::wire::Row;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use serde_json::{Value, json};
 
-use super::Group;
-use crate::draft::Draft;
-use crate::hub::{Hub, api};
+use crate::hub::{Hub, Link};
 use crate::icon::{Icon, icon};
 use crate::parts::{self, live, pill};
+use crate::reply::Reply;
 use crate::route::Page;
 
-/// What the person has started to do in a row. It outlasts the row's redraws.
-#[derive(Clone, Copy)]
-struct Reply {
-    id: StoredValue<String>,
-    note: RwSignal<String>,
-    is_dismissing: RwSignal<bool>,
-    is_sending: RwSignal<bool>,
-    problem: RwSignal<Option<String>>,
-    has_answered: RwSignal<bool>,
-}
-
-impl Reply {
-    fn post(self, route: &'static str, body: Value) {
-        let id = self.id.get_value();
-        self.is_sending.set(true);
-        self.problem.set(None);
-        spawn_local(async move {
-            // By now the row has usually moved to the finished ones, and its signals are gone.
-            match api::post(&format!("/api/session/{id}/{route}"), &body).await {
-                Ok(_) => {
-                    Draft::edit(&id, |draft| *draft = Draft::default());
-                    self.has_answered.try_set(true);
-                }
-                Err(message) => drop(self.problem.try_set(Some(message))),
-            }
-            self.is_sending.try_set(false);
-        });
-    }
-}
-
-pub fn view(id: String, group: Group, has_answered: RwSignal<bool>) -> AnyView {
+pub fn view(id: String) -> AnyView {
     let hub = expect_context::<Hub>();
-    let draft = Draft::load(&id);
-    let has_draft = !Draft { note: String::new(), ..draft.clone() }.is_empty();
-    let reply = Reply {
-        id: StoredValue::new(id.clone()),
-        note: RwSignal::new(draft.note),
-        is_dismissing: RwSignal::new(false),
-        is_sending: RwSignal::new(false),
-        problem: RwSignal::new(None),
-        has_answered,
-    };
-    let row = Memo::new(move |_| hub.rows.with(|rows| rows.iter().find(|row| row.id == id).cloned()));
+    let reply = Reply { hub, id: StoredValue::new(id.clone()), standing: hub.standing(id.clone()).into() };
+    let row = Memo::new(move |_| {
+        let row = hub.rows.with(|rows| rows.iter().find(|row| row.id == *reply.id.read_value()).cloned())?;
+        Some((hub.is_stale(&row), row))
+    });
     let content = move || {
-        row.get().map(|row| match group {
-            Group::Finished => finished(&row, has_draft),
-            Group::Waiting | Group::Stale => open(&row, reply, has_draft, group == Group::Stale),
-        })
+        let (is_stale, row) = row.get()?;
+        Some(untrack(|| if row.card.ending.is_some() { finished(&row, reply) } else { open(&row, reply, is_stale) }))
     };
-    let dismissal = move || {
-        let on_input = move |note: String| {
-            Draft::edit(&reply.id.read_value(), |draft| draft.note.clone_from(&note));
-            reply.note.set(note);
-        };
-        let confirm = move || reply.post("dismiss", json!({ "note": reply.note.get() }));
-        reply
-            .is_dismissing
-            .get()
-            .then(|| parts::dismissal(reply.note.into(), on_input, confirm, move || reply.is_dismissing.set(false)))
-    };
-    view! { <li class="row">{live(content)}{live(dismissal)}{parts::problem(reply.problem.into())}</li> }.into_any()
+    let problem = Memo::new(move |_| reply.standing.read().problem.clone());
+    view! { <li class="row" data-question=id>{live(content)}{reply.dismissal()}{parts::problem(problem.into())}</li> }
+        .into_any()
 }
 
 fn title(row: &Row) -> AnyView {
@@ -80,39 +31,71 @@ fn title(row: &Row) -> AnyView {
     view! { <h3 dir="auto"><a href=path>{parts::prose(&row.card.title)}</a></h3> }.into_any()
 }
 
-fn clear_button(row: &Row) -> AnyView {
-    let (hub, id) = (expect_context::<Hub>(), row.id.clone());
-    let clear = move |_| hub.send(&ToHub::Clear { id: id.clone() });
+fn clear_button(reply: Reply) -> AnyView {
+    let clear = move |_| reply.act(Act::Clear);
     view! { <button class="quiet square" aria-label="Clear" title="Clear from the inbox" on:click=clear>{icon(Icon::Cross)}</button> }.into_any()
 }
 
-fn open(row: &Row, reply: Reply, has_draft: bool, is_stale: bool) -> AnyView {
-    let revision = row.card.revision;
-    // A draft is finished on the question's own page, or answering here would leave it behind.
-    let quick = row.card.quick.as_ref().filter(|_| !has_draft && !is_stale).map(|quick| {
-        let press = move |action| reply.post("answer", json!({ "actionId": action, "revision": revision }));
-        let details = quick.html.clone();
+/// A pill that comes and goes without the row being drawn again.
+fn status(
+    reply: Reply,
+    pick: impl Fn(&Standing) -> Option<(&'static str, &'static str)> + Send + Sync + 'static,
+) -> AnyView {
+    let status = Memo::new(move |_| pick(&reply.standing.read()));
+    live(move || status.get().map(|(tone, text)| pill(tone, text)))
+}
+
+fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
+    let quick = row.card.quick.as_ref().filter(|_| !is_stale);
+    let answers = quick.map(|quick| {
         view! {
-            <div class="markdown" dir="auto" inner_html=details></div>
-            <fieldset disabled=reply.is_sending>{parts::options(&quick.actions, &str::to_owned, press)}</fieldset>
+            <div class="markdown" dir="auto" inner_html=quick.html.clone()></div>
+            {carried(reply)}
+            <fieldset disabled=move || reply.standing.read().is_sending hidden=move || reply.standing.read().is_dismissing>
+                {reply.options(&quick.actions, &str::to_owned)}
+            </fieldset>
         }
     });
+    let change = match quick {
+        Some(_) => reply.change_notice(),
+        None => status(reply, |standing| {
+            matches!(standing.change, Change::Arriving | Change::Unseen).then_some(("warn", "Changed by the agent"))
+        }),
+    };
+    let progress = move |standing: &Standing| match standing {
+        Standing { is_sending: true, .. } if reply.hub.link.get() == Link::Online => Some(("plain", "Sending…")),
+        Standing { is_sending: true, .. } => Some(("warn", "Not sent yet")),
+        Standing { refusal: Some(_), .. } => Some(("warn", "Not sent")),
+        _ => standing.has_draft.then_some(("accent", "Draft")),
+    };
     view! {
         <div class="row-head">
             {parts::byline(row)}
-            {has_draft.then(|| pill("accent", "Draft"))}
+            {change}
+            {status(reply, progress)}
             {(!row.agent_present).then(|| pill("plain", "Agent gone"))}
-            <button class="quiet small dismiss" on:click=move |_| reply.is_dismissing.set(true)>"Dismiss"</button>
-            {is_stale.then(|| clear_button(row))}
+            <button class="quiet small dismiss" on:click=move |_| reply.act(Act::StartDismissing)>"Dismiss"</button>
+            {is_stale.then(|| clear_button(reply))}
         </div>
         <div class="row-title">{title(row)}{icon(Icon::Arrow)}</div>
         {row.card.description.as_ref().map(|text| view! { <p class="description" dir="auto">{parts::prose(text)}</p> })}
-        {quick}
+        {answers}
     }
     .into_any()
 }
 
-fn finished(row: &Row, has_draft: bool) -> AnyView {
+/// What was written on the question's page, since an answer given here takes it along.
+fn carried(reply: Reply) -> AnyView {
+    let words = Memo::new(move |_| {
+        let id = reply.id.read_value();
+        let (comment, extras) = reply.hub.read(|desk| (desk.draft(&id).comment.trim().to_owned(), desk.extras(&id)));
+        let parts: Vec<_> = (!comment.is_empty()).then(|| format!("“{comment}”")).into_iter().chain(extras).collect();
+        (!parts.is_empty() && reply.standing.read().takes_words).then(|| parts.join(", "))
+    });
+    live(move || words.get().map(|words| view! { <p class="carried hint">"With your answer: "<bdi>{words}</bdi></p> }))
+}
+
+fn finished(row: &Row, reply: Reply) -> AnyView {
     let delivery = if row.read { "read by the agent" } else { "sent, and not read yet" };
     let outcome = parts::outcome(row).map(|(symbol, text)| {
         view! {
@@ -123,9 +106,9 @@ fn finished(row: &Row, has_draft: bool) -> AnyView {
     });
     view! {
         <div class="row-text">{title(row)}{parts::byline(row)}</div>
-        {has_draft.then(|| pill("warn", "Unsent draft"))}
+        {status(reply, |standing| standing.has_draft.then_some(("warn", "Unsent draft")))}
         {outcome}
-        {clear_button(row)}
+        {clear_button(reply)}
     }
     .into_any()
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use agentui_core::desk::Act;
 use agentui_core::preview::fault::Fault;
 use agentui_core::preview::{Admitted, Alarm, Gate, ToFrame, Watchdog};
 use agentui_core::question::{Definition, Input};
@@ -75,12 +76,15 @@ impl Run {
                 self.send_values();
             }
             Some(Admitted::Write { values, commit }) => {
-                values.into_iter().for_each(|(id, value)| self.session.set(&id, value));
+                for (id, value) in values {
+                    self.session.stop_gliding(&id);
+                    self.session.act(Act::Set(id, value));
+                }
                 if commit {
-                    self.session.commit();
+                    self.session.act(Act::Commit);
                 }
             }
-            Some(Admitted::Log(input)) => self.session.report(input),
+            Some(Admitted::Log(input)) => self.session.act(Act::Report(input)),
             Some(Admitted::Fault(fault)) => self.fail(Status::Faulty, fault),
         }
     }
@@ -94,22 +98,27 @@ impl Run {
             Some(Alarm::Hung) => {
                 self.iframe.remove();
                 // A drag that the hang cut short keeps the value that it reached.
-                self.session.commit();
+                self.session.act(Act::Commit);
                 self.fail(Status::Stopped, Fault::hung());
             }
         }
     }
 
-    pub fn end_press(&mut self) {
-        self.gate.end_press();
+    pub fn note_outside(&mut self, may_enter: bool) {
+        self.gate.note_outside(may_enter, dom::now());
+    }
+
+    pub fn has_focus(&self) -> bool {
+        document().active_element().is_some_and(|focused| self.iframe.is_same_node(Some(&focused)))
+    }
+
+    pub fn is_pointed_at(&self) -> bool {
+        dom::is(&self.iframe, ":hover")
     }
 
     fn fail(&self, status: fn(Fault) -> Status, fault: Fault) {
-        if !self.session.has_ended() {
-            // Through the outbox, so that it reaches the agent even if the hub is away just now.
-            let error = Input::PreviewError { message: fault.message.clone(), stack: fault.stack.clone() };
-            let _ = self.session.hub.submit(self.session.id.get_value(), error);
-        }
+        self.session
+            .act(Act::Report(Input::PreviewError { message: fault.message.clone(), stack: fault.stack.clone() }));
         self.status.set(status(fault));
     }
 
@@ -122,7 +131,7 @@ impl Run {
         }
         // Other browsers tell only that the person acted somewhere in the page, so the frame must have the focus too.
         let is_active = get(&get(&window().navigator(), "userActivation"), "isActive").is_truthy();
-        is_active && document().active_element().is_some_and(|focused| self.iframe.is_same_node(Some(&focused)))
+        is_active && self.has_focus() && self.gate.is_frames_own(self.is_pointed_at(), dom::now())
     }
 
     fn post(&self, message: &ToFrame) {

@@ -1,13 +1,14 @@
 //! The ways to answer: the options, "Something else", and dismissing.
 
-use agentui_core::question::Input;
+use agentui_core::desk::Act;
 use agentui_core::spec::Action;
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use super::{Session, comments};
 use crate::hub::Link;
 use crate::parts::live;
-use crate::{dom, parts};
+use crate::reply;
 
 pub fn view(session: Session) -> AnyView {
     let has_ended = Memo::new(move |_| session.has_ended());
@@ -15,76 +16,58 @@ pub fn view(session: Session) -> AnyView {
 }
 
 fn while_open(session: Session) -> AnyView {
-    let definition = session.definition;
-    let is_dismissing = RwSignal::new(false);
+    let (hub, definition) = (session.hub, session.definition);
+    let reply = reply::Reply { hub, id: session.id, standing: session.standing.into() };
+    let is_dismissing = session.flag(|standing| standing.is_dismissing);
+    let is_sending = session.flag(|standing| standing.is_sending);
     let actions = Memo::new(move |_| definition.read().spec.actions.clone());
-    let takes_comments = Memo::new(move |_| definition.read().spec.comment.enabled);
+    // Words that were written before the agent turned comments off stay in sight, since they will be sent.
+    let has_comment_box = Memo::new(move |_| {
+        let draft = session.draft.read();
+        let is_in_use = !draft.comment.is_empty() || !draft.images.is_empty();
+        definition.read().spec.comment.enabled || is_in_use && session.standing.read().takes_words
+    });
     let options = move || match &actions.get()[..] {
-        [] => parts::options(&[Action::sole("", "Done")], &str::to_owned, move |_| session.answer(None)),
-        declared => parts::options(declared, &|image| session.asset_address(image), move |id| session.answer(Some(id))),
+        [] => reply.options(&[Action::sole("", "Done")], &str::to_owned),
+        declared => reply.options(declared, &|image| session.asset_address(image)),
     };
     // A plain choice has no form to submit, so no chord picks for the person.
     let is_form = move || !definition.read().spec.controls.is_empty() || actions.read().len() < 2;
+    let offers_something_else = Memo::new(move |_| definition.read().offers_something_else());
     let something_else = move || {
-        let button =
-            || view! { <button class="quiet" on:click=move |_| answer_in_words(session)>"Something else"</button> };
-        definition.read().offers_something_else().then(button)
+        let press = move |click: MouseEvent| reply.answer(None, &click);
+        let button = || view! { <button class="quiet" aria-disabled=reply.is_settling() on:click=press>"Something else"</button> };
+        offers_something_else.get().then(button)
     };
-    let dismissal = move || {
-        let note = Signal::derive(move || session.draft.read().note.clone());
-        let on_input = move |note: String| session.edit_draft(|draft| draft.note.clone_from(&note));
-        let cancel = move || {
-            is_dismissing.set(false);
-            dom::focus_soon(".dismiss");
-        };
-        is_dismissing.get().then(|| parts::dismissal(note, on_input, move || dismiss(session), cancel))
+    let notes = Memo::new(move |_| session.notes.read().len());
+    let carried = move || match notes.get() {
+        0 => None,
+        1 => Some("1 note will go with your answer.".to_owned()),
+        count => Some(format!("{count} notes will go with your answer.")),
     };
     let progress = move || {
-        let is_online = session.hub.link.get() == Link::Online;
-        session.is_sending().then_some(if is_online {
+        let is_online = hub.link.get() == Link::Online;
+        is_sending.get().then_some(if is_online {
             "Sending…"
         } else {
             "Not sent yet. It will go as soon as the hub is back."
         })
     };
     view! {
-        <fieldset class="reply" aria-label="Your answer" disabled=move || session.is_sending()>
-            {live(move || takes_comments.get().then(|| untrack(|| comments::composer(session))))}
+        {reply.change_notice()}
+        <fieldset class="reply" aria-label="Your answer" disabled=is_sending>
+            {live(move || has_comment_box.get().then(|| untrack(|| comments::composer(session))))}
+            {live(move || carried().map(|text| view! { <p class="hint">{text}</p> }))}
             {live(move || (!is_dismissing.get()).then(|| view! {
                 <div class="actions" class:submits=is_form>
                     {live(options)}
                     {live(something_else)}
-                    <button class="quiet dismiss" on:click=move |_| is_dismissing.set(true)>"Dismiss"</button>
+                    <button class="quiet dismiss" on:click=move |_| session.act(Act::StartDismissing)>"Dismiss"</button>
                 </div>
             }))}
-            {live(dismissal)}
+            {reply.dismissal()}
         </fieldset>
         <p class="sending" role="status">{live(progress)}</p>
     }
     .into_any()
-}
-
-fn answer_in_words(session: Session) {
-    let draft = session.draft.get();
-    if draft.comment.trim().is_empty()
-        && draft.images.is_empty()
-        && draft.written_notes().is_empty()
-        && comments::all(session).is_empty()
-    {
-        session.problem.set(Some("Write what you want instead, then press Something else again.".to_owned()));
-        dom::focus("#comment");
-    } else {
-        session.answer(None);
-    }
-}
-
-/// The comment and the notes go along, since the person may think of them as the reason.
-fn dismiss(session: Session) {
-    let draft = session.draft.get();
-    let note = [draft.note.trim().to_owned(), draft.comment.trim().to_owned()].into_iter().chain(draft.note_lines());
-    let note = note.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n");
-    if !draft.images.is_empty() {
-        session.submit(Input::Comment { key: dom::unique_key(), text: String::new(), images: draft.images });
-    }
-    session.submit(Input::Dismiss { note: Some(note) });
 }

@@ -1,6 +1,7 @@
 //! Images that are pasted or dropped into a comment.
 
-use agentui_core::limits::{COMMENT_IMAGE_BYTES, COMMENT_IMAGES};
+use agentui_core::desk::Act;
+use agentui_core::limits::COMMENT_IMAGE_BYTES;
 use agentui_core::values::display;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -16,29 +17,25 @@ use crate::parts;
 /// Models scale anything larger down to about this, so more would only cost tokens.
 const LONGEST_EDGE: f64 = 1_568.0;
 
-/// Takes over a paste or a drop that holds files.
+/// Attaches the files of a paste or a drop. Text that is pasted with them is left for the field to take.
 pub fn take(session: Session, event: &Event, transfer: Option<DataTransfer>) {
-    let Some(files) = transfer.and_then(|transfer| transfer.files()).filter(|files| files.length() > 0) else { return };
-    event.prevent_default();
+    let Some(transfer) = transfer.filter(|_| untrack(|| session.takes_notes())) else { return };
+    let Some(files) = transfer.files().filter(|files| files.length() > 0) else { return };
+    if event.type_() != "paste" || transfer.get_data("text/plain").unwrap_or_default().is_empty() {
+        event.prevent_default();
+    }
     let files: Vec<File> = (0..files.length()).filter_map(|index| files.get(index)).collect();
-    let id = session.id.get_value();
-    session.uploads.update(|count| *count += 1);
+    // The upload outlives the question's page, so it holds none of that page's signals.
+    let (hub, id) = (session.hub, session.id.get_value());
+    files.iter().for_each(|_| hub.act(&id, Act::Attaching));
     spawn_local(async move {
         for file in files {
-            let Some(attached) = session.draft.try_with_untracked(|draft| draft.images.len()) else { return };
             let outcome = match scaled(&file).await {
-                _ if attached >= COMMENT_IMAGES => Err(format!("A comment takes at most {COMMENT_IMAGES} images.")),
                 Ok(uri) => api::post(&format!("/api/session/{id}/image"), &uri.into()).await,
                 Err(_) => Err(format!("{} is not an image that this browser can read.", file.name())),
             };
-            match outcome {
-                Ok(name) if !session.draft.is_disposed() => {
-                    session.edit_draft(|draft| draft.images.push(display(&name)))
-                }
-                outcome => drop(session.problem.try_set(outcome.err())),
-            }
+            hub.act(&id, Act::Attached(outcome.map(|name| display(&name))));
         }
-        session.uploads.try_update(|count| *count -= 1);
     });
 }
 
@@ -54,13 +51,32 @@ async fn scaled(file: &File) -> Result<String, JsValue> {
     context.draw_image_with_image_bitmap_and_dw_and_dh(&bitmap, 0.0, 0.0, width, height)?;
     // PNG keeps a screenshot's text sharp. A photograph is too large that way.
     let png = canvas.to_data_url()?;
-    if png.len() < COMMENT_IMAGE_BYTES / 4 { Ok(png) } else { canvas.to_data_url_with_type("image/jpeg") }
+    if png.len() < COMMENT_IMAGE_BYTES / 4 {
+        return Ok(png);
+    }
+    // JPEG has no transparency, and would make it black.
+    let is_light = is_light(&context.get_image_data(0.0, 0.0, width, height)?.data());
+    context.set_global_composite_operation("destination-over")?;
+    context.set_fill_style_str(if is_light { "#222" } else { "#fff" });
+    context.fill_rect(0.0, 0.0, width, height);
+    canvas.to_data_url_with_type("image/jpeg")
+}
+
+/// Whether what is drawn in these RGBA pixels is so light that it would be lost on white.
+fn is_light(pixels: &[u8]) -> bool {
+    const LIGHT: u64 = 200;
+    let (mut brightness, mut opacity) = (0, 0);
+    for pixel in pixels.as_chunks::<4>().0 {
+        let [red, green, blue, alpha] = pixel.map(u64::from);
+        (brightness, opacity) = (brightness + (red + green + blue) / 3 * alpha, opacity + alpha);
+    }
+    brightness > LIGHT * opacity
 }
 
 pub fn thumbnails(session: Session, names: &[String], can_remove: bool) -> AnyView {
     let thumbnail = |name: &String| {
         let own = name.clone();
-        let remove = move |_| session.edit_draft(|draft| draft.images.retain(|name| *name != own));
+        let remove = move |_| session.act(Act::Detach(own.clone()));
         view! {
             <span class="thumbnail">
                 {parts::picture(&session.asset_address(name), "your image")}

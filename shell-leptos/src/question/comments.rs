@@ -1,29 +1,17 @@
 //! The comment box, and the comments that have been sent.
 
-use agentui_core::question::Input;
+use agentui_core::desk::{Act, Desk, Field, SentComment};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::{Session, attachments};
 use crate::icon::{Icon, icon};
 use crate::parts::live;
-use crate::{dom, keys};
-
-/// Each comment's text and images, and whether the hub has it.
-pub fn all(session: Session) -> Vec<(String, Vec<String>, bool)> {
-    let stored = &session.state.read().comments;
-    let unsent = session.hub.outbox.inputs(&session.id.read_value(), |input| match input {
-        Input::Comment { key, text, images } if !stored.iter().any(|comment| comment.key == *key) => {
-            Some((text.clone(), images.clone(), false))
-        }
-        _ => None,
-    });
-    stored.iter().map(|comment| (comment.text.clone(), comment.images.clone(), true)).chain(unsent).collect()
-}
+use crate::{dom, focus, keys};
 
 pub fn sent(session: Session) -> AnyView {
-    let comments = Memo::new(move |_| all(session));
-    let bubble = move |(text, images, is_stored): (String, Vec<String>, bool)| {
+    let comments = Memo::new(move |_| session.hub.read(Desk::comments));
+    let bubble = move |SentComment { text, images, is_stored }| {
         view! { <li>{attachments::thumbnails(session, &images, false)}<p dir="auto" hidden=text.is_empty()>{text.clone()}</p><small>{if is_stored { "Sent" } else { "Sending…" }}</small></li> }
     };
     view! {
@@ -39,29 +27,21 @@ pub fn composer(session: Session) -> AnyView {
     let settings = Memo::new(move |_| session.definition.read().spec.comment.clone());
     let images = Memo::new(move |_| session.draft.read().images.clone());
     let is_blank = move || text.read().trim().is_empty() && images.read().is_empty();
-    let send = move || {
-        if !is_blank()
-            && session.submit(Input::Comment {
-                key: dom::unique_key(),
-                text: text.get().trim().to_owned(),
-                images: images.get(),
-            })
-        {
-            session.edit_draft(|draft| (draft.comment, draft.images) = Default::default());
-        }
+    let send = move || session.act(Act::SendComment);
+    let press_send = move |_| {
+        // The button is about to be hidden.
+        dom::find("#comment").inspect(focus::quietly);
+        send();
     };
     let on_key = move |key: KeyboardEvent| {
         if keys::is_submit(&key) {
             key.prevent_default();
             send();
-        } else if key.key() == "Escape" && !key.is_composing() {
+        } else if key.key() == "Escape" && !keys::is_composing(&key) {
             dom::find("#comment").map(|textarea| textarea.blur());
         }
     };
-    let on_input = move |event| {
-        let typed = event_target_value(&event);
-        session.edit_draft(|draft| draft.comment.clone_from(&typed));
-    };
+    let on_input = move |event| session.act(Act::Write(Field::Comment, event_target_value(&event)));
     view! {
         <div class="composer">
             <label for="comment" class:unseen=move || settings.read().label.is_none()>
@@ -84,10 +64,13 @@ pub fn composer(session: Session) -> AnyView {
                 aria-label="Send comment"
                 title="Send now, without answering"
                 hidden=is_blank
-                on:click=move |_| send()
+                on:click=press_send
             >
                 {icon(Icon::Send)}
             </button>
+            {live(move || (!settings.read().enabled).then(|| view! {
+                <p class="hint">"The agent has turned comments off. This still goes with your answer, unless you delete it."</p>
+            }))}
         </div>
     }
     .into_any()

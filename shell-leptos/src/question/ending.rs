@@ -1,11 +1,10 @@
 //! What a question shows once it has ended, and moving on from it.
 
+use agentui_core::desk::{Act, Desk, Event, Unsent};
 use agentui_core::question::Ending;
-use agentui_core::values;
 use leptos::prelude::*;
 
-use super::Session;
-use crate::draft::Draft;
+use super::{Session, attachments};
 use crate::icon::{Icon, icon};
 use crate::parts::live;
 use crate::route::{Page, Router};
@@ -14,11 +13,13 @@ use crate::{attention, dom, parts};
 /// Long enough to see that the answer was sent.
 const PAUSE_BEFORE_NEXT_MS: u32 = 1_200;
 
-pub fn view(session: Session) -> AnyView {
+pub fn view(session: Session, is_embedded: bool) -> AnyView {
     let has_ended = Memo::new(move |_| session.has_ended());
     let ended_here = !has_ended.get_untracked();
-    let unsent = Memo::new(move |_| if session.is_sending() { Vec::new() } else { unsent_lines(session) });
-    move_on(session, ended_here, unsent);
+    let unsent = Memo::new(move |_| session.hub.read(Desk::unsent));
+    if !is_embedded {
+        move_on(session, ended_here, unsent);
+    }
     let is_answered = Memo::new(move |_| matches!(session.state.read().ending, Some(Ending::Finalized { .. })));
     view! {
         <div role="status">{live(move || has_ended.get().then(|| banner(session)))}</div>
@@ -36,7 +37,7 @@ fn banner(session: Session) -> Option<AnyView> {
         (false, true) => "Sent. The agent has not read it yet.",
         (false, false) => "Sent. The agent has gone, so it is kept for the next one.",
     };
-    let (delivery, note) = match session.state.get().ending? {
+    let (delivery, note) = match session.state.get().ending.clone()? {
         Ending::Finalized { .. } => (delivery, None),
         Ending::Closed { reason: Some(_), note } => (delivery, note),
         Ending::Closed { reason: None, .. } => ("It no longer needs an answer.", None),
@@ -51,6 +52,7 @@ fn banner(session: Session) -> Option<AnyView> {
             <div>
                 <strong dir="auto">{parts::prose(&outcome)}</strong>
                 {note.map(|note| view! { <p class="note" dir="auto">{note}</p> })}
+                {set_elsewhere(session)}
                 <p>{delivery}</p>
             </div>
             <a class="button" href=move || onward().0.path()>
@@ -61,42 +63,35 @@ fn banner(session: Session) -> Option<AnyView> {
     Some(banner.into_any())
 }
 
-/// What the person had entered that the ending does not hold.
-fn unsent_lines(session: Session) -> Vec<String> {
-    if !session.has_ended() {
-        return Vec::new();
-    }
-    let (draft, state, definition) = (session.draft.read(), session.state.read(), session.definition.read());
-    let changed = draft.changes.iter().filter(|(id, value)| !value.is_null() && state.values.get(*id) != Some(value));
-    let label = |id: &String| definition.spec.control(id).map_or(id, |control| &control.label).clone();
-    let comment = Some(draft.comment.trim())
-        .filter(|text| !text.is_empty() && !state.comments.iter().any(|sent| sent.text == *text));
-    changed
-        .map(|(id, value)| format!("{}: {}", label(id), values::display(value)))
-        .chain(comment.map(str::to_owned))
-        .chain(draft.note_lines())
-        .collect()
+/// The values that went with the answer, and were not the ones on show in the tab that gave it.
+fn set_elsewhere(session: Session) -> AnyView {
+    let (state, definition) = (session.state.read(), session.definition.read());
+    let line = |id: &String| {
+        let control = definition.spec.control(id)?;
+        let value = control.display(state.values.get(id)?);
+        Some(
+            view! { <p class="note"><bdi>{control.label.clone()}</bdi>" was set in another tab, and went as "<bdi>{value}</bdi>"."</p> },
+        )
+    };
+    state.set_elsewhere.iter().filter_map(line).collect_view().into_any()
 }
 
-fn kept_draft(session: Session, lines: Vec<String>) -> AnyView {
-    let discard = move |_| {
-        session.edit_draft(|draft| *draft = Draft::default());
-        session.problem.set(None);
-    };
+fn kept_draft(session: Session, unsent: Unsent) -> AnyView {
     view! {
         <section class="unsent" aria-label="Unsent draft">
             <header>
                 <strong>"The question ended before this was sent"</strong>
-                <button class="quiet small" on:click=discard>"Discard"</button>
+                <button class="quiet small" on:click=move |_| session.act(Act::Discard)>"Discard"</button>
             </header>
-            {lines.into_iter().map(|line| view! { <p dir="auto">{line}</p> }).collect_view()}
+            {unsent.lines.into_iter().map(|line| view! { <p dir="auto">{line}</p> }).collect_view()}
+            {attachments::thumbnails(session, &unsent.images, false)}
         </section>
     }
     .into_any()
 }
 
 /// Someone who opened a finished question to read it is moved only by a question that is newer than their visit.
-fn move_on(session: Session, ended_here: bool, unsent: Memo<Vec<String>>) {
+fn move_on(session: Session, ended_here: bool, unsent: Memo<Unsent>) {
     let router = expect_context::<Router>();
     let known: Vec<String> = if ended_here {
         Vec::new()
@@ -104,8 +99,8 @@ fn move_on(session: Session, ended_here: bool, unsent: Memo<Vec<String>>) {
         session.hub.rows.read_untracked().iter().map(|row| row.id.clone()).collect()
     };
     let next = Memo::new(move |_| {
-        let is_at_rest =
-            session.row.read().card.ending.is_some() && unsent.read().is_empty() && session.problem.read().is_none();
+        let is_refused = session.standing.read().refusal.is_some();
+        let is_at_rest = session.row.read().card.ending.is_some() && unsent.read().is_empty() && !is_refused;
         let agent = session.row.read().asker.id.clone();
         let waiting = if is_at_rest { session.hub.waiting() } else { Vec::new() };
         waiting.into_iter().find(|row| row.asker.id == agent && !known.contains(&row.id)).map(|row| row.id)
@@ -113,7 +108,10 @@ fn move_on(session: Session, ended_here: bool, unsent: Memo<Vec<String>>) {
     Effect::new(move || {
         if next.read().is_some() {
             dom::after(PAUSE_BEFORE_NEXT_MS, move || {
-                next.try_get_untracked().flatten().into_iter().for_each(|id| router.go(Page::Question(id)))
+                if let Some(id) = next.try_get_untracked().flatten() {
+                    session.hub.tell(Event::Disturbed);
+                    router.go(Page::Question(id));
+                }
             });
         }
     });

@@ -1,13 +1,15 @@
 //! Where the parts of a question go. Parts that an update leaves alone keep their elements, and so their focus.
 
 use agentui_core::content::Block;
+use agentui_core::desk::Desk;
+use agentui_core::question::SetAside;
 use agentui_core::spec::{Position, Spec};
 use leptos::prelude::*;
 
 use super::{Session, actions, comments, ending};
 use crate::parts::live;
 use crate::preview::Preview;
-use crate::{content, control, parts};
+use crate::{content, control, dom, parts, sight};
 
 /// Opening prose up to this long reads as part of the question. More than that is evidence.
 const LONGEST_LEAD: usize = 420;
@@ -40,6 +42,15 @@ pub fn view(session: Session, is_embedded: bool) -> AnyView {
         let height = move || format!("{}px", definition.read().spec.preview.height);
         view! { <section class="preview" aria-label="Preview" style=("--preview-height", height)><Preview /></section> }
     };
+    let changed = Memo::new(move |_| session.hub.read(Desk::changed_parts));
+    Effect::new(move || {
+        changed.track();
+        definition.track();
+        dom::after_redraw(move || sight::mark(session.hub));
+    });
+    let problem =
+        Memo::new(move |_| session.standing.with(|standing| standing.problem.clone().or(standing.refusal.clone())));
+    let id = session.id.get_value();
     let inside = view! {
         {heading(session)}
         <div class="lead">{content::list(session, |spec| 0..lead_length(spec))}</div>
@@ -51,16 +62,31 @@ pub fn view(session: Session, is_embedded: bool) -> AnyView {
         {content::outdated_notes(session)}
         {comments::sent(session)}
         <div class="dock">
-            {parts::problem(session.problem.into())}
+            {parts::problem(problem.into())}
+            {set_aside(session)}
             {actions::view(session)}
-            {ending::view(session)}
+            {ending::view(session, is_embedded)}
         </div>
     }
     .into_any();
     if is_embedded {
-        return view! { <section class="question" aria-label="Question">{inside}</section> }.into_any();
+        return view! { <section class="question" aria-label="Question" data-question=id>{inside}</section> }
+            .into_any();
     }
-    view! { <main class="question" data-arrangement=arrangement>{inside}</main> }.into_any()
+    view! { <main class="question" data-arrangement=arrangement data-question=id>{inside}</main> }.into_any()
+}
+
+/// What the person had entered that an update took the place of.
+fn set_aside(session: Session) -> AnyView {
+    let entries = Memo::new(move |_| session.hub.read(Desk::set_aside));
+    let line = |entry: SetAside| view! { <p><bdi>{entry.label}</bdi>": "<bdi>{entry.text}</bdi></p> };
+    view! {
+        <section class="set-aside" aria-label="Set aside" aria-live="polite" tabindex="0" hidden=move || entries.read().is_empty()>
+            <strong>"The agent's update set aside what you had entered"</strong>
+            {live(move || entries.get().into_iter().map(line).collect_view())}
+        </section>
+    }
+    .into_any()
 }
 
 fn heading(session: Session) -> AnyView {

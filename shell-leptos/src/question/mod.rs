@@ -6,14 +6,13 @@ mod comments;
 mod ending;
 mod layout;
 mod session;
-mod sync;
 
-pub use session::{Session, Shown};
+pub use attachments::take as attach;
+pub use session::Session;
 
-use agentui_core::wire::ToTab;
 use leptos::prelude::*;
 
-use crate::hub::{Hub, Notice};
+use crate::hub::Hub;
 use crate::icon::Icon;
 use crate::parts;
 
@@ -37,16 +36,16 @@ fn follow(id: String, is_embedded: bool) -> impl IntoView {
     let hub = expect_context::<Hub>();
     let stage = RwSignal::new(Stage::Loading);
     let owner = Owner::current().expect("a page is drawn inside the app");
-    hub.watch(id, move |notice| match (stage.get_untracked(), notice) {
-        (Stage::Ready(session), notice) => session.take(notice),
-        (_, Notice::Message(message)) => match *message {
-            ToTab::Snapshot { question, row, key } => {
-                stage.set(Stage::Ready(owner.with(|| Box::new(Session::open(hub, *question, row, key)))))
+    hub.watch(id, move |gliding| {
+        hub.peek(|desk| match (stage.get_untracked(), desk.open()) {
+            (Stage::Ready(session), Some(open)) => {
+                session.refresh(desk, open);
+                gliding.into_iter().for_each(|controls| session.glide(controls));
             }
-            ToTab::Missing { .. } => stage.set(Stage::Missing),
-            _ => {}
-        },
-        (_, Notice::Settled(..)) => {}
+            (_, Some(open)) => stage.set(Stage::Ready(owner.with(|| Box::new(Session::new(hub, desk, open))))),
+            (Stage::Loading, None) if desk.is_missing() => stage.set(Stage::Missing),
+            (_, None) => {}
+        })
     });
     move || match stage.get() {
         Stage::Loading | Stage::Missing if is_embedded => ().into_any(),

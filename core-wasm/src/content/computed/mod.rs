@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sample::Row;
 use super::source::Provenance;
-use crate::{number, values};
+use crate::{limits, number, values};
 
 /// Runs your real function as the person moves the controls. The answer has its results in output.computed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -86,13 +86,33 @@ impl Computed {
         }
     }
 
-    /// A result as a person reads it. NaN and infinity are gaps.
+    /// A result as a person reads it. NaN and infinity are gaps, and one that lost digits says so.
     pub fn display(&self, result: f64) -> String {
         if !result.is_finite() {
             return "no value".to_owned();
         }
-        let rounded = if result.abs() < 1e5 { number::significant(result, 6) } else { result.round() };
-        number::with_unit(rounded, self.unit.as_deref())
+        if number::tidy(result) == result {
+            return number::with_unit(result, self.unit.as_deref());
+        }
+        // Two decimals at the least, since it may be money.
+        let whole_digits = result.abs().log10().max(0.0) as usize + 1;
+        let rounded = number::significant(result, (whole_digits + 2).clamp(6, 17));
+        format!("≈ {}", number::followed_by(number::exact(rounded), self.unit.as_deref()))
+    }
+
+    /// What to tell the person when a run in the page was large enough that the host's limits may stop the same run.
+    pub fn warning(calls: usize, milliseconds: f64, memory_bytes: f64) -> Option<String> {
+        // A browser cannot count instructions. The fastest machines get through the host's fuel in about this long.
+        const FUEL_MS: f64 = 4.0;
+        const MS_A_CALL: f64 = 0.005;
+        let limit = if memory_bytes > limits::COMPUTED_MEMORY_BYTES as f64 {
+            format!("{} of memory", limits::megabytes(limits::COMPUTED_MEMORY_BYTES))
+        } else if milliseconds > FUEL_MS + MS_A_CALL * calls as f64 {
+            format!("{} million instructions", limits::COMPUTED_FUEL / 1_000_000)
+        } else {
+            return None;
+        };
+        Some(format!("The agent may get no result for these values: its own run stops at {limit}."))
     }
 
     /// Results as an agent reads them. NaN and infinity are null.

@@ -1,6 +1,6 @@
 //! No order of commands breaks one of a question's invariants.
 
-use agentui_core::question::{Answer, Command, Effect, Input, Origin, Question, Status, Timestamp, Update};
+use agentui_core::question::{Answer, Closing, Command, Effect, Input, Origin, Question, Status, Timestamp, Update};
 use agentui_core::spec::Spec;
 use agentui_core::values::{self, Values};
 use proptest::prelude::*;
@@ -36,6 +36,9 @@ fn any_input() -> impl Strategy<Value = Input> {
             Input::Answer(Answer { action_id, revision, changes, comment, ..Answer::default() })
         }),
         1 => comment().prop_map(|note| Input::Dismiss { note }),
+        1 => (any_changes(), comment()).prop_map(|(changes, comment)| {
+            Input::Close(Closing { changes, comment, ..Closing::default() })
+        }),
         1 => "[ab]".prop_map(|name| Input::PreviewEvent { name, data: Value::Null }),
         1 => "[ab]".prop_map(|message| Input::PreviewError { message, stack: String::new() }),
     ]
@@ -74,11 +77,13 @@ fn check_authorship(before: &Question, command: &Command, after: &Question) {
     let (changes, answer) = match command {
         Command::Input(Input::Commit(changes)) => (Some(changes), None),
         Command::Input(Input::Answer(answer)) => (Some(&answer.changes), Some(answer)),
+        Command::Input(Input::Close(closing)) => (Some(&closing.changes), None),
         _ => (None, None),
     };
     for id in &after.state.touched {
         let earlier = before.state.values.get(id).filter(|_| before.state.touched.contains(id));
-        assert_eq!(changes.and_then(|changes| changes.get(id)).or(earlier), after.state.values.get(id));
+        let set = changes.and_then(|changes| changes.get(id)).filter(|value| values::fits(after.spec(), id, value));
+        assert_eq!(set.or(earlier), after.state.values.get(id));
     }
     if (before.state.status(), after.state.status()) == (Status::Active, Status::Finalized) {
         let (answer, output) = (answer.unwrap(), after.output().unwrap());
@@ -90,7 +95,9 @@ fn check_authorship(before: &Question, command: &Command, after: &Question) {
 
 /// A tab sends again whatever it has no acknowledgement for.
 fn check_repeat(command: Command, after: &Question, now: Timestamp) {
-    if let Command::Input(Input::Commit(_) | Input::Comment { .. } | Input::Answer(_) | Input::Dismiss { .. }) = command
+    if let Command::Input(
+        Input::Commit(_) | Input::Comment { .. } | Input::Answer(_) | Input::Dismiss { .. } | Input::Close(_),
+    ) = command
     {
         assert_eq!(after.clone().apply(command, now), Ok(Vec::new()));
     }

@@ -8,11 +8,13 @@ use agentui_frame::dom::Part;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, MouseEvent};
 
+use super::runner::Finished;
 use crate::dom::percent;
 
 const CAPTION: &str =
     r#"<figcaption><strong dir="auto"></strong><span class="legend remark">Suggested</span></figcaption>"#;
 const PROBLEM: &str = r#"<p class="problem" role="alert"><span></span></p>"#;
+const WARNING: &str = r#"<p class="caution" role="status"></p>"#;
 const NUMBER: &str = r#"<p class="result" role="status"><strong></strong> <span class="remark"></span></p>"#;
 const PLOT: &str = r#"<div class="result plot" role="img"><p class="up-label" dir="auto"></p><div class="up"></div><div class="area"><svg viewBox="0 0 10000 10000" preserveAspectRatio="none"><path class="suggested"/><path class="shown"/></svg><p class="readout"><span><bdi></bdi> <strong></strong> <small></small></span></p></div><div class="across"></div><p class="across-label" dir="auto"></p></div>"#;
 const DISCLOSURE: &str = "<details><summary>Table</summary></details>";
@@ -93,6 +95,7 @@ impl Figure {
         } else {
             root.append(NUMBER);
         }
+        root.append(WARNING);
         root.append(FOOT).text(".source", &format!("Source: {}", block.source));
     }
 
@@ -101,8 +104,11 @@ impl Figure {
     }
 
     /// Takes the results for the values on show, or for the recommended ones.
-    pub fn show(&self, outcome: Result<Vec<f64>, String>, is_shown: bool) {
+    pub fn show(&self, outcome: Result<Finished, String>, is_shown: bool) {
+        let warning = outcome.as_ref().ok().and_then(|finished| finished.warning.clone());
+        let outcome = outcome.map(|finished| finished.results);
         if is_shown {
+            self.root.text(".caution", &warning.unwrap_or_default());
             self.root.text(".problem span", outcome.as_ref().err().map_or("", String::as_str));
             self.shown.replace(outcome.unwrap_or_default());
         } else {

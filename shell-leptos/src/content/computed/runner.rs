@@ -32,6 +32,12 @@ pub struct FailedRun {
     pub call: Option<usize>,
 }
 
+pub struct Finished {
+    pub results: Vec<f64>,
+    /// Set when the host's limits may stop the same run.
+    pub warning: Option<String>,
+}
+
 pub struct Runner {
     address: String,
     module: RefCell<Option<JsValue>>,
@@ -65,7 +71,7 @@ impl Runner {
         self.module.borrow().is_some()
     }
 
-    pub async fn run(&self, block: &Computed, inputs: &[f64], count: usize) -> Result<Vec<f64>, FailedRun> {
+    pub async fn run(&self, block: &Computed, inputs: &[f64], count: usize) -> Result<Finished, FailedRun> {
         if self.worker.borrow().is_none() && !self.is_stopped() {
             self.worker.replace(SCRIPT.with(|script| Worker::new(script).ok()));
             let module = self.module.borrow().clone().unwrap_or_default();
@@ -74,7 +80,10 @@ impl Runner {
         let params: Array = block.params.iter().map(|kind| JsValue::from(kind.name())).collect();
         let run = Array::of4(&block.call.as_str().into(), &params, &Float64Array::from(inputs), &count.into());
         let reply = self.exchange(&run, PATIENCE_MS).await?;
-        Ok(property(&reply, "results").unchecked_into::<Float64Array>().to_vec())
+        let [milliseconds, bytes] =
+            ["milliseconds", "bytes"].map(|name| property(&reply, name).as_f64().unwrap_or(0.0));
+        let results = property(&reply, "results").unchecked_into::<Float64Array>().to_vec();
+        Ok(Finished { results, warning: Computed::warning(count, milliseconds, bytes) })
     }
 
     async fn exchange(&self, message: &JsValue, patience_ms: u32) -> Result<JsValue, FailedRun> {

@@ -14,13 +14,24 @@ onmessage = (/** @type {MessageEvent<ArrayBuffer | Run>} */ { data }) => {
       return postMessage({});
     }
     const [call, params, inputs, count] = data;
-    const run = /** @type {Function} */ (new WebAssembly.Instance(compiled).exports[call]);
-    const results = new Float64Array(count);
-    for (index = 0; index < count; index++) {
-      const numbers = inputs.subarray(index * params.length);
-      results[index] = Number(run(...params.map((type, at) => (type === "i64" ? BigInt(numbers[at]) : numbers[at]))));
+    const attempt = () => {
+      const { exports } = new WebAssembly.Instance(compiled);
+      const run = /** @type {Function} */ (exports[call]);
+      const [results, start] = [new Float64Array(count), performance.now()];
+      for (index = 0; index < count; index++) {
+        const numbers = inputs.subarray(index * params.length);
+        results[index] = Number(run(...params.map((type, at) => (type === "i64" ? BigInt(numbers[at]) : numbers[at]))));
+      }
+      const memory = Object.values(exports).find((exported) => exported instanceof WebAssembly.Memory);
+      return { results, milliseconds: performance.now() - start, bytes: memory?.buffer.byteLength ?? 0 };
+    };
+    let outcome = attempt();
+    // The time stands for the work, so a run that may only have been interrupted is timed again.
+    for (let tries = 0; tries < 2 && outcome.milliseconds > 3 && outcome.milliseconds < 50; tries++) {
+      const again = attempt();
+      if (again.milliseconds < outcome.milliseconds) outcome = again;
     }
-    postMessage({ results });
+    postMessage(outcome);
   } catch (error) {
     postMessage({ fault: /** @type {Error} */ (error).message, index });
   }

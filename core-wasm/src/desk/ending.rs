@@ -1,0 +1,139 @@
+//! Answering, dismissing and clearing. Every ending that a person makes, from any page, starts here.
+
+use super::draft::control_of;
+use super::{Change, Desk, Draft, Effect, Field, Link, Target};
+use crate::question::{Answer, CloseReason, Closing, Input, SetAside};
+use crate::wire::ToHub;
+use crate::{fingerprint, values};
+
+impl Desk {
+    pub(super) fn answer(&mut self, id: &str, action_id: Option<String>, by_pointer: bool) {
+        if by_pointer && !self.is_steady(id) {
+            return;
+        }
+        if matches!(self.change_in(id), Change::Arriving | Change::Unseen) {
+            return self.object(id, "Not sent: first look at what the agent changed.");
+        }
+        let Some((revision, shown)) = self.on_show(id, action_id.as_deref()) else { return };
+        let Closing { changes, comment, images, notes, set_aside, .. } = self.unsent_input(id);
+        let revision = Some(revision);
+        self.end(id, Input::Answer(Answer { action_id, revision, changes, comment, images, notes, set_aside, shown }));
+    }
+
+    /// The revision and the values that are on show, if this option can be pressed on them.
+    fn on_show(&mut self, id: &str, action_id: Option<&str>) -> Option<(u32, Vec<u64>)> {
+        let Some(open) = self.opened(id) else {
+            // A row can be answered only when it shows the whole question.
+            let card = self.card(id)?;
+            let is_offered = card.quick.as_ref()?.actions.iter().any(|action| Some(action.id.as_str()) == action_id);
+            return is_offered.then(|| (card.revision, Vec::new()));
+        };
+        let (revision, values, draft) = (open.state.revision, self.shown().values, self.draft(id));
+        let is_in_words = action_id.is_none() && !open.definition.spec.actions.is_empty();
+        let lacking = open.definition.lacking(&values).filter(|_| !is_in_words).map(|(control, _)| control.to_owned());
+        let rejected = draft.rejected.keys().find(|entry| self.read_entry(id, entry, "").is_some()).cloned();
+        // A comment that went earlier was about something else, so it does not count.
+        let has_no_words = !draft.has_comment() && draft.notes.is_empty();
+        self.opened_mut(id)?.shows_lacking = lacking.is_some();
+        let (why, target) = match rejected.map(Target::Entry).or(lacking.map(Field::Control).map(Target::Field)) {
+            Some(target) => ("Not sent: correct the marked field first.", target),
+            None if is_in_words && has_no_words => {
+                ("Write what you want instead, then press Something else again.", Target::Field(Field::Comment))
+            }
+            None => return Some((revision, values.values().map(fingerprint::of_value).collect())),
+        };
+        self.object(id, why);
+        self.effects.push(Effect::Focus(id.to_owned(), target));
+        None
+    }
+
+    pub(super) fn set_dismissing(&mut self, id: &str, is_dismissing: bool) {
+        self.dismissing = is_dismissing.then(|| id.to_owned());
+        let target = if is_dismissing { Target::Field(Field::Reason) } else { Target::DismissButton };
+        self.effects.push(Effect::Focus(id.to_owned(), target));
+    }
+
+    pub(super) fn dismiss(&mut self, id: &str) {
+        if self.dismissing.as_deref() == Some(id) {
+            self.end(id, Input::Close(self.unsent_input(id)));
+        }
+    }
+
+    pub(super) fn clear(&mut self, id: &str) {
+        if self.takes_input(id) {
+            self.end(id, Input::Close(Closing { reason: CloseReason::Cleared, ..self.unsent_input(id) }));
+        } else if self.has_ended(id) && self.can_reach_hub() {
+            self.send(ToHub::Clear { id: id.to_owned() });
+        }
+    }
+
+    /// A row with unsent words stays, since it is the way back to them.
+    pub(super) fn clear_finished(&mut self) {
+        if self.can_reach_hub() {
+            let finished = self.inbox.rows.iter().filter(|row| row.card.ending.is_some() && !self.has_draft(&row.id));
+            let ids: Vec<String> = finished.map(|row| row.id.clone()).collect();
+            ids.into_iter().for_each(|id| self.send(ToHub::Clear { id }));
+            self.send(ToHub::Relist);
+        }
+    }
+
+    fn can_reach_hub(&mut self) -> bool {
+        let is_online = self.liveness.link == Link::Online;
+        if !is_online {
+            self.trouble = Some("The hub cannot be reached. Try again when it is back.".to_owned());
+        }
+        is_online
+    }
+
+    /// All that the person has entered and the hub does not have, as a dismissal would carry it.
+    fn unsent_input(&self, id: &str) -> Closing {
+        let Draft { mut changes, rejected, comment, images, mut notes, reason, mut set_aside, .. } =
+            self.draft(id).clone();
+        let open = self.opened(id);
+        let control = |control: &str| open?.definition.spec.control(control);
+        for (entry, text) in &rejected {
+            SetAside::new(control_of(entry), control(control_of(entry)), text).add_to(&mut set_aside);
+        }
+        if let Some(open) = open {
+            for (id, value) in changes.iter().filter(|(id, value)| !values::fits(&open.definition.spec, id, value)) {
+                SetAside::new(id, control(id), value).add_to(&mut set_aside);
+            }
+            changes = self.overlay(open);
+            for note in &mut notes {
+                note.at = open.blocks.iter().position(|block| note.is_on(*block));
+            }
+        }
+        let values = Closing { changes, set_aside, ..Closing::default() };
+        if self.takes_words(id) {
+            Closing { note: Some(reason), comment: Some(comment), images, notes, ..values }
+        } else {
+            values
+        }
+    }
+
+    fn end(&mut self, id: &str, ending: Input) {
+        if !self.is_attaching(id) && self.submit(id, ending) {
+            (self.problem, self.ended_here, self.interrupted) = (None, Some(id.to_owned()), None);
+            self.let_go(id);
+            self.edit(id, |draft| draft.refusal.clear());
+        }
+    }
+
+    /// Whether an image has yet to arrive, which the view then says.
+    pub(super) fn is_attaching(&mut self, id: &str) -> bool {
+        let is_attaching = self.uploads.iter().any(|upload| upload == id);
+        if is_attaching {
+            self.object(id, "Not sent: an image is still being attached.");
+        }
+        is_attaching
+    }
+
+    /// Whether it is the question that the person last ended on this surface.
+    pub fn is_ended_here(&self, id: &str) -> bool {
+        self.ended_here.as_deref() == Some(id)
+    }
+
+    pub(super) fn object(&mut self, id: &str, why: &str) {
+        self.problem = Some((id.to_owned(), why.to_owned()));
+    }
+}

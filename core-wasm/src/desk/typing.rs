@@ -1,0 +1,64 @@
+//! A typist does not stop when their field goes. What they go on to type is added to what was in it.
+
+use serde_json::Value;
+
+use super::draft::control_of;
+use super::{Desk, Field, Key};
+use crate::question::{SetAside, Timestamp};
+
+/// After a pause this long, the person has noticed.
+const LONGEST_PAUSE_MS: Timestamp = 10_000;
+
+#[derive(Debug)]
+pub(super) struct Interrupted {
+    id: String,
+    field: Field,
+    text: String,
+    typed_at: Timestamp,
+}
+
+impl Desk {
+    pub(super) fn interrupt(&mut self, id: &str, field: Field, text: String) {
+        if !self.is_ended_here(id) {
+            self.guard.trip(self.now);
+            self.interrupted = Some(Interrupted { id: id.to_owned(), field, text, typed_at: self.now });
+        }
+    }
+
+    /// False if the key is not text, or no field has been taken.
+    pub(super) fn catch(&mut self, key: &Key) -> bool {
+        self.interrupted.take_if(|interrupted| self.now - interrupted.typed_at > LONGEST_PAUSE_MS);
+        let Some(Interrupted { id, field, text, typed_at }) = &mut self.interrupted else { return false };
+        *typed_at = self.now;
+        let before = text.clone();
+        match (key.name.as_str(), key.character()) {
+            ("Backspace", _) => drop(text.pop()),
+            ("Enter", _) => text.push('\n'),
+            (_, Some(character)) => text.push(character),
+            (_, None) => return false,
+        }
+        let (id, field, text) = (id.clone(), field.clone(), text.clone());
+        match &field {
+            Field::Control(control) => self.keep_aside(&id, control, &before, text),
+            Field::Note(key) if self.draft(&id).notes.iter().all(|note| note.key != *key) => {
+                self.keep_aside(&id, "note", &before, text);
+            }
+            Field::Comment | Field::Reason | Field::Note(_) => self.write(&id, &field, text),
+        }
+        true
+    }
+
+    fn keep_aside(&mut self, id: &str, control: &str, before: &str, text: String) {
+        let known = self.opened(id).and_then(|open| open.definition.spec.control(control));
+        let mut entry = SetAside { prose: true, ..SetAside::new(control, known, &Value::String(text)) };
+        if let Some(earlier) = self.set_aside().into_iter().find(|earlier| earlier.id == control) {
+            entry.label = earlier.label;
+        }
+        self.edit(id, |draft| {
+            draft.changes.retain(|id, value| id != control || value != before);
+            draft.rejected.retain(|entry, text| control_of(entry) != control || text != before);
+            draft.set_aside.retain(|kept| kept.id != control || kept.text != before);
+            entry.add_to(&mut draft.set_aside);
+        });
+    }
+}

@@ -1,0 +1,118 @@
+//! Keeps the focus and the caret through a redraw, and tells the desk when they could not be kept.
+
+use agentui_core::desk::{Act, Event, Field, Target, control_of};
+use js_sys::Reflect;
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, FocusOptions, HtmlElement};
+
+use crate::hub::Hub;
+use crate::{dom, inbox};
+
+pub const TEXT_FIELD: &str = "textarea, input:not([type=range], [type=checkbox], [type=radio], [type=color])";
+
+/// What had the focus before an event.
+pub struct Held {
+    element: HtmlElement,
+    question: String,
+    /// Where `j` and `k` go if this is a row's, and the row leaves.
+    place: Option<inbox::Place>,
+}
+
+impl Held {
+    pub fn now() -> Option<Self> {
+        let element: HtmlElement = document().active_element()?.dyn_into().ok()?;
+        Some(Self { question: dom::question_of(&element)?, place: inbox::Place::of(&element), element })
+    }
+
+    pub fn restore(self, hub: Hub, is_from_outside: bool) {
+        let is_dead = |element: &Element| dom::is(element, ":disabled, [readonly]");
+        let is_lost = document().active_element().is_none_or(|active| {
+            dom::is(&active, "body") || active.is_same_node(Some(&self.element)) && is_dead(&active)
+        });
+        if !is_lost {
+            return;
+        }
+        if let Some(successor) = self.successor().filter(|successor| !is_dead(successor)) {
+            self.hand_over(hub, &successor);
+            if dom::is(&successor, ":focus") || document().active_element().as_ref() == Some(&successor) {
+                return;
+            }
+        }
+        // A disabled element that keeps the focus gets no keys, and passes none on.
+        self.element.blur().ok();
+        self.place.iter().for_each(|place| place.keep(&self.question));
+        match self.field() {
+            Some(field) => hub.act(&self.question, Act::FieldTaken(field, text_of(&self.element))),
+            None if is_from_outside && !hub.peek(|desk| desk.is_ended_here(&self.question)) => {
+                hub.tell(Event::Disturbed)
+            }
+            None => {}
+        }
+    }
+
+    /// The same element if it was only moved, or else the one of its kind that was drawn in its place.
+    fn successor(&self) -> Option<HtmlElement> {
+        if self.element.is_connected() {
+            return Some(self.element.clone());
+        }
+        let kind = |element: &Element| match dom::is(element, TEXT_FIELD) {
+            true => dom::is(element, ".entry > *").to_string(),
+            false => element.tag_name() + &dom::attribute(element, "type"),
+        };
+        let found = document().get_element_by_id(&self.element.id())?;
+        let is_alike = kind(&found) == kind(&self.element) && dom::question_of(&found).as_ref() == Some(&self.question);
+        found.dyn_into().ok().filter(|_| is_alike)
+    }
+
+    fn hand_over(&self, hub: Hub, successor: &HtmlElement) {
+        let get = |name: &str| Reflect::get(&self.element, &name.into()).unwrap_or_default();
+        let selection = ["selectionStart", "selectionEnd", "selectionDirection"].map(|name| (name, get(name)));
+        let read =
+            |element: &Element| hub.peek(|desk| desk.read_entry(&self.question, &element.id(), &text_of(element)));
+        // "15." and "15" are one number, but the next digit would make them two.
+        if dom::is(successor, ".entry > *")
+            && matches!((read(&self.element), read(successor)), (Some(Ok(a)), Some(Ok(b))) if a == b)
+        {
+            Reflect::set(successor, &"value".into(), &get("value")).ok();
+        }
+        quietly(successor);
+        if dom::is(successor, TEXT_FIELD) {
+            selection.iter().for_each(|(name, value)| drop(Reflect::set(successor, &JsValue::from(*name), value)));
+        }
+    }
+
+    fn field(&self) -> Option<Field> {
+        let id = self.element.id();
+        dom::is(&self.element, TEXT_FIELD).then(|| match id.strip_prefix("note-") {
+            _ if id.contains(':') => Field::Control(control_of(&id).to_owned()),
+            Some(key) => Field::Note(key.to_owned()),
+            None if id == "comment" => Field::Comment,
+            None => Field::Reason,
+        })
+    }
+}
+
+fn text_of(field: &Element) -> String {
+    Reflect::get(field, &"value".into()).ok().and_then(|value| value.as_string()).unwrap_or_default()
+}
+
+/// Focuses without scrolling.
+pub fn quietly(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    element.focus_with_options(&options).ok();
+}
+
+pub fn move_to(question: &str, target: &Target) {
+    let inside = match target {
+        Target::Field(Field::Comment) => "#comment".to_owned(),
+        Target::Field(Field::Reason) => ".dismissal :is(input, button)".to_owned(),
+        Target::Field(Field::Note(key)) => format!("#note-{key}"),
+        Target::Field(Field::Control(id)) => format!("[data-control='{id}'] :is(input, textarea)"),
+        Target::Entry(id) => format!("[id='{id}']"),
+        Target::DismissButton => ".dismiss".to_owned(),
+    };
+    let selector = format!("[data-question='{question}'] {inside}");
+    dom::after_redraw(move || _ = dom::focus(&selector));
+}
