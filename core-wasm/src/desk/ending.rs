@@ -1,8 +1,10 @@
 //! Answering, dismissing and clearing. Every ending that a person makes, from any page, starts here.
 
+use serde_json::Value;
+
 use super::draft::control_of;
 use super::{Change, Desk, Draft, Effect, Field, Link, Target};
-use crate::question::{Answer, CloseReason, Closing, Input, SetAside};
+use crate::question::{Answer, Changes, CloseReason, Closing, Input, SetAside};
 use crate::wire::ToHub;
 use crate::{fingerprint, values};
 
@@ -87,21 +89,25 @@ impl Desk {
 
     /// All that the person has entered and the hub does not have, as a dismissal would carry it.
     fn unsent_input(&self, id: &str) -> Closing {
-        let Draft { mut changes, rejected, comment, images, mut notes, reason, mut set_aside, .. } =
-            self.draft(id).clone();
+        let Draft { changes, rejected, comment, images, mut notes, reason, mut set_aside, .. } = self.draft(id).clone();
+        let mut changes: Changes = self.outbox.changes(id).into_iter().chain(changes).collect();
         let open = self.opened(id);
         let control = |control: &str| open?.definition.spec.control(control);
-        for (entry, text) in &rejected {
-            SetAside::new(control_of(entry), control(control_of(entry)), text).add_to(&mut set_aside);
+        // A row does not know the controls, unless it shows the whole question, which then has none.
+        let may_fit = |control: &str, value: &Value| match open {
+            Some(open) => values::fits(&open.definition.spec, control, value),
+            None => self.card(id).is_none_or(|card| card.quick.is_none()),
+        };
+        let misfits = changes.iter().filter(|(control, value)| !may_fit(control, value));
+        for (entry, value) in misfits.chain(&rejected) {
+            SetAside::new(control_of(entry), control(control_of(entry)), value).add_to(&mut set_aside);
         }
-        if let Some(open) = open {
-            for (id, value) in changes.iter().filter(|(id, value)| !values::fits(&open.definition.spec, id, value)) {
-                SetAside::new(id, control(id), value).add_to(&mut set_aside);
+        match open {
+            Some(open) => {
+                changes = self.overlay(open);
+                notes.iter_mut().for_each(|note| note.at = open.blocks.iter().position(|block| note.is_on(*block)));
             }
-            changes = self.overlay(open);
-            for note in &mut notes {
-                note.at = open.blocks.iter().position(|block| note.is_on(*block));
-            }
+            None => changes.retain(|control, _| may_fit(control, &Value::Null)),
         }
         let values = Closing { changes, set_aside, ..Closing::default() };
         if self.takes_words(id) {

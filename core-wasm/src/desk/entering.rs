@@ -85,7 +85,8 @@ impl Desk {
         let Some(open) = self.opened(id) else { return };
         let mut changes = self.draft(id).changes.clone();
         changes.retain(|control, value| is_wanted(control) && values::fits(&open.definition.spec, control, value));
-        if !changes.is_empty() && self.submit(id, Input::Commit(changes.clone())) {
+        let key = self.roll() as u32;
+        if !changes.is_empty() && self.submit(id, Input::CommitOnce { key, changes: changes.clone() }) {
             self.edit(id, |draft| {
                 draft.changes.retain(|control, _| !changes.contains_key(control));
                 draft.set_aside.retain(|entry| entry.prose || !changes.contains_key(&entry.id));

@@ -122,6 +122,7 @@ impl Desk {
 
     fn take_snapshot(&mut self, question: Question, row: Row, key: String) {
         let id = question.id.clone();
+        self.outbox.drop_settled();
         if let Some(open) = self.opened_mut(&id) {
             (open.row, open.key) = (row, key);
             self.replace(&id, question.state, Some(question.definition));

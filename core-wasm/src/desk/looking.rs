@@ -170,7 +170,10 @@ impl Desk {
         let Some(open) = self.open.as_ref().filter(|open| open.state.ending.is_none()) else { return };
         let (id, before) = (open.id.clone(), self.seen.get(&open.id).cloned().unwrap_or_default());
         if before.changed_in <= open.state.changed_in {
-            self.store_seen(&id, before.advanced(open.state.changed_in, &open.outline.runs));
+            self.store_seen(
+                &id,
+                before.advanced(open.state.changed_in, &open.outline.runs, open.row.card.quick.is_some()),
+            );
             self.gaze.restart(&id);
         }
     }

@@ -144,8 +144,8 @@ impl Desk {
             Record::Draft(id, None) => drop(self.drafts.remove(&id)),
             Record::Seen(id, Some(seen)) => self.merge_seen(&id, seen),
             Record::Seen(_, None) => {}
-            Record::Outgoing(_, Some(outgoing)) => self.outbox.insert(*outgoing),
-            Record::Outgoing(ticket, None) => drop(self.outbox.remove(ticket)),
+            Record::Outgoing(_, Some(outgoing)) => self.outbox.insert(*outgoing, false),
+            Record::Outgoing(ticket, None) => self.outbox.settle_elsewhere(ticket),
         }
     }
 

@@ -18,32 +18,56 @@ pub struct Outgoing {
     pub order: u32,
 }
 
-/// In order, each with whether it has gone over the present connection.
+#[derive(Debug)]
+struct Entry {
+    outgoing: Outgoing,
+    /// It was made on this surface.
+    is_own: bool,
+    /// It has gone over the present connection.
+    is_sent: bool,
+    /// Another tab has had the hub's reply to it. Its values stay on show here until this tab hears from the hub too.
+    is_settled: bool,
+}
+
 #[derive(Debug, Default)]
-pub(super) struct Outbox(Vec<(Outgoing, bool)>);
+pub(super) struct Outbox(Vec<Entry>);
 
 impl Outbox {
-    pub fn insert(&mut self, outgoing: Outgoing) {
-        if self.0.iter().all(|(known, _)| known.ticket != outgoing.ticket) {
-            self.0.insert(self.0.partition_point(|(known, _)| known.order <= outgoing.order), (outgoing, false));
+    pub fn insert(&mut self, outgoing: Outgoing, is_own: bool) {
+        if self.place(outgoing.ticket).is_none() {
+            let place = self.0.partition_point(|entry| entry.outgoing.order <= outgoing.order);
+            self.0.insert(place, Entry { outgoing, is_own, is_sent: false, is_settled: false });
         }
     }
 
-    pub fn remove(&mut self, ticket: u32) -> Option<Outgoing> {
-        Some(self.0.remove(self.0.iter().position(|(known, _)| known.ticket == ticket)?).0)
+    fn place(&self, ticket: u32) -> Option<usize> {
+        self.0.iter().position(|entry| entry.outgoing.ticket == ticket)
+    }
+
+    pub fn settle_elsewhere(&mut self, ticket: u32) {
+        let Some(place) = self.place(ticket) else { return };
+        let entry = &mut self.0[place];
+        entry.is_settled = true;
+        if !entry.is_own || entry.outgoing.input.committed().is_none() {
+            self.0.remove(place);
+        }
+    }
+
+    /// For a fresh snapshot, which holds whatever the hub had replied to.
+    pub fn drop_settled(&mut self) {
+        self.0.retain(|entry| !entry.is_settled);
     }
 
     pub fn mark_unsent(&mut self) {
-        self.0.iter_mut().for_each(|(_, is_sent)| *is_sent = false);
+        self.0.iter_mut().for_each(|entry| entry.is_sent = false);
     }
 
     pub fn inputs(&self, id: &str) -> impl Iterator<Item = &Input> {
-        self.0.iter().filter(move |(outgoing, _)| outgoing.id == id).map(|(outgoing, _)| &outgoing.input)
+        self.0.iter().filter(move |entry| entry.outgoing.id == id).map(|entry| &entry.outgoing.input)
     }
 
     pub fn changes(&self, id: &str) -> Changes {
-        let committed = |input: &Input| if let Input::Commit(changes) = input { Some(changes.clone()) } else { None };
-        self.inputs(id).filter_map(committed).flatten().collect()
+        self.inputs(id).filter_map(Input::committed).flat_map(Changes::clone).collect()
     }
 }
 
@@ -58,10 +82,10 @@ impl Desk {
             self.object(id, &why);
             return false;
         }
-        let order = self.outbox.0.last().map_or(0, |(last, _)| last.order.saturating_add(1));
+        let order = self.outbox.0.last().map_or(0, |last| last.outgoing.order.saturating_add(1));
         let outgoing = Outgoing { ticket: self.roll() as u32, id: id.to_owned(), input, order };
         self.effects.push(Effect::Store(Record::Outgoing(outgoing.ticket, Some(Box::new(outgoing.clone())))));
-        self.outbox.insert(outgoing);
+        self.outbox.insert(outgoing, true);
         self.flush();
         true
     }
@@ -71,8 +95,8 @@ impl Desk {
         if !self.liveness.is_connected() {
             return;
         }
-        for (Outgoing { ticket, id, input, .. }, is_sent) in &mut self.outbox.0 {
-            if !std::mem::replace(is_sent, true) {
+        for Entry { outgoing: Outgoing { ticket, id, input, .. }, is_sent, is_settled, .. } in &mut self.outbox.0 {
+            if !*is_settled && !std::mem::replace(is_sent, true) {
                 let message = ToHub::Input { id: id.clone(), ticket: Some(*ticket), input: input.clone() };
                 self.effects.push(Effect::Send(Box::new(message)));
             }
@@ -81,7 +105,8 @@ impl Desk {
 
     /// The hub has stored an input, or turned it down.
     pub(super) fn settle(&mut self, ticket: u32, outcome: Result<(), String>) {
-        let Some(Outgoing { id, input, .. }) = self.outbox.remove(ticket) else { return };
+        let entry = self.outbox.place(ticket).map(|place| self.outbox.0.remove(place));
+        let Some(Entry { outgoing: Outgoing { id, input, .. }, is_settled: false, .. }) = entry else { return };
         match outcome {
             Ok(()) => self.edit(&id, |draft| draft.forget(&input)),
             Err(ref why) => self.take_back(&id, &input, why),
@@ -95,7 +120,7 @@ impl Desk {
 
     fn take_back(&mut self, id: &str, input: &Input, why: &str) {
         match input {
-            Input::Commit(changes) => {
+            Input::Commit(changes) | Input::CommitOnce { changes, .. } => {
                 let (mut changes, later) = (changes.clone(), self.outbox.changes(id));
                 changes
                     .retain(|control, _| !later.contains_key(control) && !self.draft(id).changes.contains_key(control));

@@ -28,14 +28,16 @@ impl Seen {
     }
 
     /// The record for a version with these fingerprints. What was unseen stays so, wherever it has moved.
-    pub(super) fn advanced(&self, changed_in: u32, runs: &[Vec<u64>]) -> Self {
+    /// `fits_a_row` says that the inbox shows all of that version.
+    pub(super) fn advanced(&self, changed_in: u32, runs: &[Vec<u64>], fits_a_row: bool) -> Self {
         if changed_in == self.changed_in && (self.runs.is_empty() || self.runs == runs) {
             return Self { runs: runs.to_vec(), ..self.clone() };
         }
         let mut next = Self { changed_in, runs: runs.to_vec(), ..Self::default() };
         if self.runs.len() != runs.len() {
-            // Nothing but a row can have been seen.
-            return Self { changed: vec![HEADING, ACTIONS], ..next };
+            // Only a row can have been seen. If it showed the whole question, any part may differ from that.
+            let count = if fits_a_row || self.is_whole { runs.iter().map(Vec::len).sum() } else { ACTIONS + 1 };
+            return Self { changed: (0..count).collect(), ..next };
         }
         let mut was_unseen = vec![false; self.runs.iter().map(Vec::len).sum()];
         self.unseen().for_each(|place| was_unseen.get_mut(place).into_iter().for_each(|flag| *flag = true));

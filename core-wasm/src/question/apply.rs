@@ -17,6 +17,7 @@ use crate::{fingerprint, limits};
 pub const RELAY_INTERVAL_MS: Timestamp = 100;
 const PREVIEW_EVENTS_A_SECOND: u32 = 10;
 const MOST_PREVIEW_ERRORS: usize = 5;
+const MOST_COMMIT_KEYS: usize = 32;
 
 /// Rate limits. They are not stored, since a restart that resets them does no harm.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -43,6 +44,7 @@ impl Question {
             Command::TabLeft => vec![EventKind::ClientDisconnected],
             Command::Input(Input::Interim(values)) => return self.relay(&values, now),
             Command::Input(Input::Commit(changes)) => self.commit(&changes)?,
+            Command::Input(Input::CommitOnce { key, changes }) => self.commit_once(key, &changes)?,
             Command::Input(Input::Comment { key, text, images }) => {
                 self.comment(key, &text, checked_images(images)?, now)
             }
@@ -73,6 +75,9 @@ impl Question {
             Command::Close(_) | Command::TabOpened | Command::TabLeft => true,
             Command::Input(Input::Interim(_) | Input::PreviewEvent { .. } | Input::PreviewError { .. }) => true,
             Command::Input(Input::Commit(changes)) => changes_nothing(changes),
+            Command::Input(Input::CommitOnce { key, changes }) => {
+                self.state.commit_keys.contains(key) || changes_nothing(changes)
+            }
             Command::Input(Input::Comment { key, .. }) => self.has_comment(key),
             Command::Input(Input::Dismiss { note }) => is_closed(CloseReason::Dismissed, note.as_deref()),
             Command::Input(Input::Close(closing)) => {
@@ -229,6 +234,16 @@ impl Question {
         (self.state.values, self.state.touched) = (values.clone(), touched.clone());
         self.state.set_aside.retain(|entry| entry.prose || !changes.contains_key(&entry.id));
         Ok(vec![EventKind::ValuesCommitted { values, touched }])
+    }
+
+    fn commit_once(&mut self, key: u32, changes: &Changes) -> Events {
+        let events = if self.state.commit_keys.contains(&key) { Vec::new() } else { self.commit(changes)? };
+        if !events.is_empty() {
+            let keys = &mut self.state.commit_keys;
+            keys.drain(..(keys.len() + 1).saturating_sub(MOST_COMMIT_KEYS));
+            keys.push(key);
+        }
+        Ok(events)
     }
 
     fn has_comment(&self, key: &str) -> bool {

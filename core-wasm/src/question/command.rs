@@ -35,6 +35,11 @@ pub enum Input {
     /// A gesture that is still under way.
     Interim(Values),
     Commit(Changes),
+    /// A commit that may arrive again, late, and must not then undo what came after it.
+    CommitOnce {
+        key: u32,
+        changes: Changes,
+    },
     Comment {
         key: String,
         text: String,
@@ -92,6 +97,10 @@ pub struct Closing {
 }
 
 impl Input {
+    pub fn committed(&self) -> Option<&Changes> {
+        if let Self::Commit(changes) | Self::CommitOnce { changes, .. } = self { Some(changes) } else { None }
+    }
+
     pub fn is_ending(&self) -> bool {
         matches!(self, Self::Answer(_) | Self::Dismiss { .. } | Self::Close(_))
     }

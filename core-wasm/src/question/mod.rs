@@ -67,6 +67,8 @@ pub struct State {
     pub suggested: Values,
     /// The controls that the person set, in the order of the controls.
     pub touched: Vec<String>,
+    /// The keys of the latest commits.
+    pub commit_keys: Vec<u32>,
     pub comments: Vec<Comment>,
     /// The notes that came with the ending.
     pub notes: Vec<Note>,

@@ -2,6 +2,7 @@
 
 mod computed;
 mod content;
+mod desk;
 mod diagnostics;
 mod diff;
 mod files;

@@ -30,6 +30,7 @@ fn any_input() -> impl Strategy<Value = Input> {
     let answer = (prop::option::of("yes|no"), prop::option::of(1..4_u32), any_changes(), comment());
     prop_oneof![
         8 => any_changes().prop_map(Input::Commit),
+        3 => (0..3_u32, any_changes()).prop_map(|(key, changes)| Input::CommitOnce { key, changes }),
         4 => any_changes().prop_map(Input::Interim),
         2 => "[ab]".prop_map(|key| Input::Comment { key, text: "x".into(), images: vec![] }),
         3 => answer.prop_map(|(action_id, revision, changes, comment)| {
@@ -75,14 +76,19 @@ fn check_values(question: &Question) {
 /// A touched value is one that the person set, and only their own press answers.
 fn check_authorship(before: &Question, command: &Command, after: &Question) {
     let (changes, answer) = match command {
-        Command::Input(Input::Commit(changes)) => (Some(changes), None),
+        Command::Input(Input::Commit(changes) | Input::CommitOnce { changes, .. }) => (Some(changes), None),
         Command::Input(Input::Answer(answer)) => (Some(&answer.changes), Some(answer)),
         Command::Input(Input::Close(closing)) => (Some(&closing.changes), None),
         _ => (None, None),
     };
     for id in &after.state.touched {
         let earlier = before.state.values.get(id).filter(|_| before.state.touched.contains(id));
-        let set = changes.and_then(|changes| changes.get(id)).filter(|value| values::fits(after.spec(), id, value));
+        let is_repeat =
+            matches!(command, Command::Input(Input::CommitOnce { key, .. }) if before.state.commit_keys.contains(key));
+        let set = changes
+            .filter(|_| !is_repeat)
+            .and_then(|changes| changes.get(id))
+            .filter(|value| values::fits(after.spec(), id, value));
         assert_eq!(set.or(earlier), after.state.values.get(id));
     }
     if (before.state.status(), after.state.status()) == (Status::Active, Status::Finalized) {
@@ -96,7 +102,12 @@ fn check_authorship(before: &Question, command: &Command, after: &Question) {
 /// A tab sends again whatever it has no acknowledgement for.
 fn check_repeat(command: Command, after: &Question, now: Timestamp) {
     if let Command::Input(
-        Input::Commit(_) | Input::Comment { .. } | Input::Answer(_) | Input::Dismiss { .. } | Input::Close(_),
+        Input::Commit(_)
+        | Input::CommitOnce { .. }
+        | Input::Comment { .. }
+        | Input::Answer(_)
+        | Input::Dismiss { .. }
+        | Input::Close(_),
     ) = command
     {
         assert_eq!(after.clone().apply(command, now), Ok(Vec::new()));
