@@ -114,3 +114,18 @@ for (const colorScheme of ["light", "dark"]) {
     assert.deepEqual(await accessibilityViolations(page), []);
   });
 }
+
+test("a result shows its cents, and says when the agent's own run may be stopped", async (t) => {
+  const count = `(local i32) (if (f64.eq (local.get 0) (f64.const 55)) (then
+    (loop (br_if 0 (i32.lt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (i32.const 60000000))))))`;
+  const priced = block(`(param f64) (result f64) ${count} (f64.const 23815.05)`, { unit: "€" });
+  const { page, claude, sessionId } = await asked(t, "ui_ask", question(priced));
+  await result(page, "23815.05 €");
+  assert.equal(await figure(page).locator(".caution").textContent(), "");
+  await type(page, "level", 55);
+  await figure(page).getByText("The agent may get no result for these values").waitFor();
+  await button(page, "Submit").click();
+  const { computed, computedErrors } = (await claude.ending(sessionId)).output;
+  assert.equal(computed.out, null);
+  assert.match(computedErrors.out, /out of fuel/);
+});

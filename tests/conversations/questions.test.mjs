@@ -3,9 +3,11 @@ import assert from "node:assert/strict";
 import { copyFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { pause } from "../page/support.mjs";
 import { asks, open, openai, says } from "../prompt/support/server.mjs";
-import { assertEnded, scripted, withAgent } from "../prompt/support/terminal.mjs";
-import { closeBrowser } from "../support/browser.mjs";
+import { assertEnded, scripted, terminal, withAgent } from "../prompt/support/terminal.mjs";
+import { agent } from "../support/agent.mjs";
+import { accessibilityViolations, closeBrowser } from "../support/browser.mjs";
 import { binary, until } from "../support/sandbox.mjs";
 import { socket, unlock, visit } from "./support.mjs";
 
@@ -98,4 +100,48 @@ test("a hub whose file has been upgraded can still ask", async (t) => {
   await send({ ask: true });
   await until(async () => (await status()).waiting === 1);
   assert.equal((await status()).pid, pid);
+});
+
+test("neither a second press nor typing reaches the approval that takes the place of the first", async (t) => {
+  const box = await terminal(t);
+  box.configure({ main: { kind: "acp", command: [process.execPath, join(import.meta.dirname, "two-approvals.mjs")] } });
+  const tab = await visit(box);
+  await tab.send("go");
+  const [full, rows] = [tab.page.locator(".question"), tab.page.locator(".other-questions .row")];
+  await rows.waitFor();
+  assert.equal(await full.locator("[aria-keyshortcuts='2']").count(), 0, "a lasting permission has no digit");
+  await full.locator("h1").click();
+  await pause();
+  await tab.page.keyboard.press("1");
+  await rows.waitFor({ state: "detached" });
+  await full.locator("fieldset.reply:enabled").waitFor();
+  await tab.page.keyboard.type("1 use v2");
+
+  // The agent takes a verdict and no words, so the page asks for none.
+  await full
+    .locator(".line")
+    .first()
+    .click({ position: { x: 12, y: 10 } });
+  await full.getByRole("button", { name: "Dismiss" }).click();
+  await tab.button("Dismiss question").waitFor();
+  assert.equal(await full.locator("input, textarea").count(), 0);
+  await tab.button("Dismiss question").click();
+  await tab.shows("Got allow_once and reject_once.");
+});
+
+test("an older question does not hide an approval, and keeps its words if it is withdrawn", async (t) => {
+  const box = await withAgent(t);
+  const tab = await visit(box);
+  await tab.send("hello");
+  const helper = await agent(box, { env: { AGENT_UI_AGENT_ID: `conversation-${await tab.id()}` } });
+  const { sessionId } = await helper.call("ui_ask", { question: "Which port?", options: ["80", "8080"] });
+  await tab.page.locator("#comment").fill("whichever is free");
+  await tab.send("build");
+  await tab.shows("make clean all");
+  await tab.page.getByRole("list", { name: "Other questions" }).getByRole("button", { name: "8080" }).waitFor();
+  assert.deepEqual(await accessibilityViolations(tab.page), []);
+  await tab.page.locator(".question .option").first().click();
+  await tab.shows("Got id-allow_once.");
+  await helper.call("ui_close", { sessionId });
+  await tab.page.getByRole("region", { name: "Unsent draft" }).getByText("whichever is free").waitFor();
 });

@@ -56,3 +56,13 @@ test("the page's routes reach no folder that is not a known shelf", async (t) =>
   }
   assert.ok(existsSync(path) && existsSync(box.data));
 });
+
+test("a double click on Open makes one question", async (t) => {
+  const box = await sandbox(t);
+  shelve(box, "zoom");
+  await box.run(["open"]);
+  const page = await openPage(box, `${box.url}/library`);
+  await page.getByRole("button", { name: "Open" }).dblclick();
+  await page.locator(".question").waitFor();
+  assert.equal(JSON.parse((await box.run(["status", "--json"])).stdout).waiting, 1);
+});

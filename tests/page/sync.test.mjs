@@ -6,12 +6,11 @@ import { after, test } from "node:test";
 import { agent, killHub, post } from "../support/agent.mjs";
 import { cable, closeBrowser, drag, openPage } from "../support/browser.mjs";
 import { binary, until } from "../support/sandbox.mjs";
-import { asked, button, control, slider } from "./support.mjs";
+import { asked, button, commentBox, control, slider } from "./support.mjs";
 
 after(closeBrowser);
 
 const form = { question: "Q", fields: [slider("level"), { id: "notes", multiline: true }], options: ["Yes", "No"] };
-const commentBox = (page) => page.getByLabel("Comment", { exact: true });
 const levelIs = (page, value) =>
   until(async () => (await control(page, "level").getByRole("spinbutton").inputValue()) === value, `level ${value}`);
 
@@ -105,7 +104,9 @@ test("a stale tab overwrites nothing that it did not change", async (t) => {
   await page.getByLabel("Notes").fill("mine");
   await button(page, "Yes").click();
   line.mend();
-  assert.deepEqual((await claude.ending(sessionId)).values, { level: 100, notes: "mine" });
+  const { values, output } = await claude.ending(sessionId);
+  assert.deepEqual([values, output.setElsewhere], [{ level: 100, notes: "mine" }, ["level"]]);
+  await page.getByText("Level was set in another tab, and went as 100.").waitFor();
 });
 
 test("an answer to a spec that has changed is refused, and the draft is kept", async (t) => {

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { after, test } from "node:test";
 
-import { closeBrowser } from "../support/browser.mjs";
+import { closeBrowser, drag } from "../support/browser.mjs";
 import { until } from "../support/sandbox.mjs";
 import { authored, stage } from "./stage.mjs";
 
@@ -137,4 +137,43 @@ test("the page takes messages from its frame alone, and a huge event costs it no
   await call("ui_update", { values: { size: 30 } });
   await emitted("size 30");
   assert.ok((await events("preview_event")).every(({ name }) => name !== "forged"));
+});
+
+const GRABBING = `export default {
+  setup(context) {
+    this.context = context;
+    this.input = context.container.appendChild(document.createElement("input"));
+    context.emit("ready");
+  },
+  update({ size }) {
+    if (size === 20 || size === 99) return;
+    setTimeout(() => {
+      this.input.focus();
+      this.context.emit("focused", document.hasFocus());
+      setTimeout(() => this.context.setValues({ size: 99 }, { commit: true }), 50);
+    }, 200);
+  },
+};`;
+
+test("where the browser does not vouch for a frame, taking the focus after a drag is no gesture", async (t) => {
+  const prepare = (page) => page.addInitScript(() => delete MessageEvent.prototype.userActivation);
+  const { page, slider, session, emitted } = await stage(t, authored(GRABBING), { prepare });
+  await emitted("ready");
+  await drag(page, slider("size"), 0.5);
+  assert.equal(await emitted("focused"), true);
+  await emitted("set_values_ignored");
+  assert.equal((await session()).values.size, 50);
+});
+
+test("a module that takes the focus from a typist has to give it back", async (t) => {
+  const { page, call, emitted } = await stage(t, authored(GRABBING));
+  await emitted("ready");
+  await page.locator("#comment").focus();
+  let isTaken = false;
+  const taking = call("ui_update", { values: { size: 30 } })
+    .then(() => emitted("focused"))
+    .then(() => (isTaken = true));
+  while (!isTaken) await page.keyboard.type("a", { delay: 30 });
+  await taking;
+  await until(() => page.evaluate(() => document.activeElement.id === "comment"));
 });

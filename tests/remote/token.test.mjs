@@ -93,3 +93,21 @@ test("a host that is not an address is refused by name, and widens nothing", asy
   );
   assert.deepEqual((await hubStatus(box)).lanUrls, []);
 });
+
+for (const [when, variables] of [
+  ["is required", REQUIRED],
+  ["is needed only for conversations", {}],
+]) {
+  test(`an old link does not replace the good token, where the token ${when}`, async (t) => {
+    const box = await sandbox(t, variables);
+    const link = async () => (await box.run(["open"])).stdout.trim();
+    const old = await link();
+    const page = await openPage(box, old);
+    await box.run(["token", "rotate"]);
+    for (const address of [await link(), old]) {
+      await page.goto(address);
+      await page.getByText("Nothing is waiting for you").waitFor();
+      assert.equal(await page.evaluate(() => JSON.parse(localStorage["agentui:token"])), tokenOf(box));
+    }
+  });
+}

@@ -150,3 +150,19 @@ test("a note outlives the version that it was on, and a blank one is not sent", 
     [["first", "kept"]],
   );
 });
+
+test("a drag over line numbers that is let go outside them still opens its note", async (t) => {
+  const { page, annotations } = await review(t, () => {}, { kind: "code", value: numbered(5) });
+  await page.locator("[data-layout]:not([aria-busy])").waitFor();
+  const [first, third] = await Promise.all([0, 2].map((index) => page.locator(".line").nth(index).boundingBox()));
+  await page.mouse.move(first.x + 12, first.y + 10);
+  await page.mouse.down();
+  await page.mouse.move(third.x + 12, third.y + 10, { steps: 4 });
+  await page.mouse.move(third.x - 30, third.y + 10);
+  await page.mouse.up();
+  await page.keyboard.type("Use 1");
+  assert.deepEqual(
+    (await annotations()).map(({ lines, text }) => [lines, text]),
+    [[[1, 3], "Use 1"]],
+  );
+});

@@ -50,18 +50,38 @@ export async function openPage(box, url, { beside, allow, prepare, ...options } 
   return page;
 }
 
-/** Lets a test cut the page's WebSocket and restore it. Pass `prepare` to `openPage`. */
+/**
+ * Lets a test cut the page's WebSockets, or leave them open and carrying nothing. Mending lets new ones through.
+ * Pass `prepare` to `openPage`.
+ */
 export function cable() {
-  const state = { isCut: false, sockets: [], sent: [] };
+  const state = { isCut: false, isSilent: false, lines: [], sent: [] };
   const prepare = (page) =>
     page.routeWebSocket(/\/ws/, (socket) => {
       if (state.isCut) return socket.close();
-      const server = socket.connectToServer();
-      socket.onMessage((message) => (state.sent.push(JSON.parse(message)), server.send(message)));
-      state.sockets.push(socket, server);
+      const line = { socket, server: socket.connectToServer(), isSilent: state.isSilent };
+      socket.onMessage((message) => line.isSilent || (state.sent.push(JSON.parse(message)), line.server.send(message)));
+      line.server.onMessage((message) => line.isSilent || socket.send(message));
+      state.lines.push(line);
     });
-  const cut = () => ((state.isCut = true), Promise.all(state.sockets.splice(0).map((socket) => socket.close())));
-  return { prepare, cut, mend: () => (state.isCut = false), sent: state.sent };
+  function cut() {
+    state.isCut = true;
+    return Promise.all(state.lines.splice(0).flatMap(({ socket, server }) => [socket.close(), server.close()]));
+  }
+  const silence = () => [state, ...state.lines].forEach((each) => (each.isSilent = true));
+  return { prepare, cut, silence, mend: () => (state.isCut = state.isSilent = false), sent: state.sent };
+}
+
+/** A finger, for a page opened with `hasTouch`. It goes from a point by `[across, down]` pixels, and lifts. */
+export async function swipe(page, [x, y], [across, down], steps = 8) {
+  const devtools = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", { x, y });
+  for (let step = 1; step <= steps; step++) {
+    await touch("touchMove", { x: x + (across * step) / steps, y: y + (down * step) / steps });
+  }
+  await touch("touchEnd");
+  await devtools.detach();
 }
 
 /** Drags a slider from its thumb to a fraction of its track, and leaves the button down if `release` is false. */
