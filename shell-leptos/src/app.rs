@@ -45,7 +45,7 @@ fn refusals(hub: Hub) -> AnyView {
         view! {
             <p class="problem" role="alert">
                 {icon(Icon::Alert)}
-                <span><a href=path><bdi>{title}</bdi></a>": "{refusal}</span>
+                <span><a href=path><bdi>{title}</bdi></a>" · "{refusal}</span>
                 <button class="quiet square" aria-label="Close this message" on:click=move |_| hub.act(&id, Act::ForgetRefusal)>
                     {icon(Icon::Cross)}
                 </button>

@@ -10,11 +10,16 @@ use crate::hub::Hub;
 use crate::{dom, inbox};
 
 pub const TEXT_FIELD: &str = "textarea, input:not([type=range], [type=checkbox], [type=radio], [type=color])";
+const PARTS: &str = "input, textarea, select, button";
 
 /// What had the focus before an event.
 pub struct Held {
     element: HtmlElement,
+    /// What was in it. A redraw may put something else there.
+    value: JsValue,
     question: String,
+    /// A selector for the control that it is a part of, and its place among that control's inputs and buttons.
+    part: Option<(String, usize)>,
     /// Where `j` and `k` go if this is a row's, and the row leaves.
     place: Option<inbox::Place>,
 }
@@ -22,7 +27,12 @@ pub struct Held {
 impl Held {
     pub fn now() -> Option<Self> {
         let element: HtmlElement = document().active_element()?.dyn_into().ok()?;
-        Some(Self { question: dom::question_of(&element)?, place: inbox::Place::of(&element), element })
+        let part = element.closest("[data-control]").ok().flatten().and_then(|control| {
+            let place = dom::within(&control, PARTS).iter().position(|part| *part == element)?;
+            Some((format!("[data-control='{}']", dom::attribute(&control, "data-control")), place))
+        });
+        let (question, place) = (dom::question_of(&element)?, inbox::Place::of(&element));
+        Some(Self { value: value_of(&element), question, part, place, element })
     }
 
     pub fn restore(self, hub: Hub, is_from_outside: bool) {
@@ -35,7 +45,7 @@ impl Held {
         }
         if let Some(successor) = self.successor().filter(|successor| !is_dead(successor)) {
             self.hand_over(hub, &successor);
-            if dom::is(&successor, ":focus") || document().active_element().as_ref() == Some(&successor) {
+            if document().active_element().as_ref() == Some(&successor) {
                 return;
             }
         }
@@ -43,7 +53,7 @@ impl Held {
         self.element.blur().ok();
         self.place.iter().for_each(|place| place.keep(&self.question));
         match self.field() {
-            Some(field) => hub.act(&self.question, Act::FieldTaken(field, text_of(&self.element))),
+            Some(field) => hub.act(&self.question, Act::FieldTaken(field, self.value.as_string().unwrap_or_default())),
             None if is_from_outside && !hub.peek(|desk| desk.is_ended_here(&self.question)) => {
                 hub.tell(Event::Disturbed)
             }
@@ -60,7 +70,11 @@ impl Held {
             true => dom::is(element, ".entry > *").to_string(),
             false => element.tag_name() + &dom::attribute(element, "type"),
         };
-        let found = document().get_element_by_id(&self.element.id())?;
+        let in_same_place = || {
+            let (control, place) = self.part.as_ref()?;
+            dom::within(&dom::find(control)?.into(), PARTS).into_iter().nth(*place).map(Into::into)
+        };
+        let found = document().get_element_by_id(&self.element.id()).or_else(in_same_place)?;
         let is_alike = kind(&found) == kind(&self.element) && dom::question_of(&found).as_ref() == Some(&self.question);
         found.dyn_into().ok().filter(|_| is_alike)
     }
@@ -68,13 +82,14 @@ impl Held {
     fn hand_over(&self, hub: Hub, successor: &HtmlElement) {
         let get = |name: &str| Reflect::get(&self.element, &name.into()).unwrap_or_default();
         let selection = ["selectionStart", "selectionEnd", "selectionDirection"].map(|name| (name, get(name)));
-        let read =
-            |element: &Element| hub.peek(|desk| desk.read_entry(&self.question, &element.id(), &text_of(element)));
+        let read = |value: &JsValue| {
+            hub.peek(|desk| desk.read_entry(&self.question, &successor.id(), &value.as_string()?)?.ok())
+        };
         // "15." and "15" are one number, but the next digit would make them two.
         if dom::is(successor, ".entry > *")
-            && matches!((read(&self.element), read(successor)), (Some(Ok(a)), Some(Ok(b))) if a == b)
+            && read(&self.value).is_some_and(|typed| read(&value_of(successor)) == Some(typed))
         {
-            Reflect::set(successor, &"value".into(), &get("value")).ok();
+            Reflect::set(successor, &"value".into(), &self.value).ok();
         }
         quietly(successor);
         if dom::is(successor, TEXT_FIELD) {
@@ -93,8 +108,8 @@ impl Held {
     }
 }
 
-fn text_of(field: &Element) -> String {
-    Reflect::get(field, &"value".into()).ok().and_then(|value| value.as_string()).unwrap_or_default()
+fn value_of(field: &Element) -> JsValue {
+    Reflect::get(field, &"value".into()).unwrap_or_default()
 }
 
 /// Focuses without scrolling.

@@ -99,7 +99,6 @@ fn run(shortcut: Shortcut, hub: Hub, router: Router) -> Option<()> {
         Shortcut::Pick(digit) => {
             find(&format!(":not([hidden]) > .options .option[aria-keyshortcuts='{digit}']"))?.click()
         }
-        Shortcut::Submit if dom::find("#prompt:focus").is_some() => return None,
         Shortcut::Submit => find(".submits .option.primary")?.click(),
         Shortcut::Comment => find("#comment")?.focus().ok()?,
         Shortcut::Dismiss => find(".dismiss")?.click(),

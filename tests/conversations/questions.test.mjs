@@ -138,7 +138,7 @@ test("an older question does not hide an approval, and keeps its words if it is 
   await tab.page.locator("#comment").fill("whichever is free");
   await tab.send("build");
   await tab.shows("make clean all");
-  await tab.page.getByRole("list", { name: "Other questions" }).getByRole("button", { name: "8080" }).waitFor();
+  await tab.page.getByRole("region", { name: "Other questions" }).getByRole("button", { name: "8080" }).waitFor();
   assert.deepEqual(await accessibilityViolations(tab.page), []);
   await tab.page.locator(".question .option").first().click();
   await tab.shows("Got id-allow_once.");

@@ -28,7 +28,6 @@ test(`nothing that is typed or scrolled answers, sets a value or is lost (seed $
       .map(([, item]) => item);
   const box = await sandbox(t);
   const [claude, codex] = [await agent(box), await agent(box, { name: "codex-mcp-client" })];
-  const page = await openPage(box, box.url, PHONE);
   const asked = [];
   let version = 0;
 
@@ -44,6 +43,7 @@ test(`nothing that is typed or scrolled answers, sets a value or is lost (seed $
     controls: shuffled([...SLIDERS, { id: "on", default: false }, ...fields]),
   });
   const bystanders = [await create(codex, choice()), await create(claude, choice())];
+  const page = await openPage(box, box.url, PHONE);
 
   /** With no space or line break at either end, since those are trimmed on the way. */
   const prose = (hasLines) =>

@@ -108,15 +108,20 @@ impl Desk {
         }
     }
 
-    /// An open row that someone else has changed or ended moves the rows below it.
+    /// An open row that has changed or ended moves the rows below it.
     fn notice_movement(&mut self, before: &Row) {
         let is_same = self
             .card(&before.id)
             .is_some_and(|card| card.ending.is_none() && card.changed_in == before.card.changed_in);
-        if before.card.ending.is_none() && !is_same && !self.is_ended_here(&before.id) {
-            self.guard.note_change(&before.id, self.now);
+        if before.card.ending.is_some() || is_same {
+            return;
+        }
+        self.gaze.shift_rows(before.card.created_at, self.now);
+        if !self.has_ended(&before.id) {
             self.gaze.restart(&before.id);
-            self.gaze.shift_rows(before.card.created_at, self.now);
+        }
+        if !self.is_ended_here(&before.id) {
+            self.guard.note_change(&before.id, self.now);
         }
     }
 

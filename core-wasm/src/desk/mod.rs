@@ -112,7 +112,10 @@ impl Desk {
         match act {
             Act::Acknowledge => self.acknowledge(id),
             Act::Clear => self.clear(id),
-            Act::Discard => self.edit(id, |draft| *draft = Draft::default()),
+            Act::Discard => {
+                self.interrupted = None;
+                self.store_draft(id, Draft::default());
+            }
             Act::ForgetRefusal => self.edit(id, |draft| draft.refusal.clear()),
             Act::Attached(outcome) => self.attach(id, outcome),
             Act::FieldTaken(field, text) => self.interrupt(id, field, text),

@@ -141,6 +141,8 @@ impl Desk {
             Input::Answer(_) | Input::Dismiss { .. } | Input::Close(_) => self.ended_here = None,
             Input::Interim(_) | Input::PreviewEvent { .. } | Input::PreviewError { .. } => return,
         }
+        // The message takes up room, and moves what is below it.
+        self.gaze.unsettle(self.now);
         self.edit(id, |draft| draft.refusal = why.to_owned());
     }
 

@@ -79,6 +79,10 @@ pub fn view(field: Field, slider: &Slider) -> AnyView {
             give_up();
         }
     };
+    let press_key = move |_| {
+        finger.set_value(Finger::Trusted);
+        is_pressed.set_value(true);
+    };
     let let_go = move |event| {
         follow(event, true);
         release();
@@ -116,7 +120,7 @@ pub fn view(field: Field, slider: &Slider) -> AnyView {
                 aria-describedby=field.described_by()
                 on:input=on_input
                 on:pointerdown=grab
-                on:keydown=move |_| is_pressed.set_value(true)
+                on:keydown=press_key
                 on:change=move |_| (is_pressed.try_get_value() == Some(false)).then(release).unwrap_or_default()
                 on:pointermove=move |event| follow(event, false)
                 on:pointerup=let_go

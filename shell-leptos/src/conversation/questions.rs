@@ -27,9 +27,10 @@ pub fn view(conversation: Memo<String>) -> AnyView {
     };
     view! {
         {in_full}
-        <ul class="other-questions" aria-label="Other questions" hidden=move || others.read().is_empty()>
-            <For each=move || others.get() key=String::clone children=inbox::row />
-        </ul>
+        <section aria-labelledby="other-questions" hidden=move || others.read().is_empty()>
+            <h2 id="other-questions" class="unseen">"Other questions"</h2>
+            <ul class="other-questions"><For each=move || others.get() key=String::clone children=inbox::row /></ul>
+        </section>
     }
     .into_any()
 }

@@ -35,6 +35,12 @@ pub fn save(record: &Record) {
 
 /// Hears what other tabs store.
 pub fn follow(on_record: impl Fn(Record) + 'static) {
+    // A page that comes back from the browser's cache has missed some, and would write over them.
+    dom::listen_first("pageshow", |event: web_sys::Event| {
+        if js_sys::Reflect::get(&event, &"persisted".into()).is_ok_and(|is_back| is_back.is_truthy()) {
+            location().reload().ok();
+        }
+    });
     window_event_listener(leptos::ev::storage, move |event| {
         // What is there now, since this tab may have written after the event was queued.
         let current = |key: String| read(&key, window().local_storage().ok()??.get_item(&key).ok()?);
