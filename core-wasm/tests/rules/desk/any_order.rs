@@ -61,6 +61,8 @@ enum Step {
     Answer,
     Dismiss,
     Clear,
+
+    InOtherTab(Vec<Step>),
 }
 
 /// Steps for one tab, none of which ends the question.
@@ -92,14 +94,32 @@ fn any_episode() -> impl Strategy<Value = Vec<Step>> {
     ]
 }
 
+/// What chance alone would seldom put right before a press.
+fn any_close_call() -> impl Strategy<Value = Vec<Step>> {
+    use Step::*;
+    let both_up_to_date = [Go { to_page: true }, InOtherTab(vec![Go { to_page: true }]), Settle, PressNotice];
+    let changed_during_reload = |slot| {
+        let all_else = std::array::from_fn(|other| other != slot);
+        vec![InOtherTab(vec![Reload]), Reload, Rewrite(slot), Settle, Look(all_else, 700)]
+    };
+    prop_oneof![
+        (0..SLOTS).prop_map(changed_during_reload),
+        Just(vec![InOtherTab(vec![Silence(true), Comment, SendComment])]),
+        Just(vec![InOtherTab(vec![Number("7"), Commit, ToHub, ToTab, ToTab, ToTab])]),
+    ]
+    .prop_map(move |steps| [&both_up_to_date[..], &steps].concat())
+}
+
 /// Episodes in either tab, and several tries at an ending, since the first is often held back or refused.
 fn any_steps() -> impl Strategy<Value = Vec<(usize, Step)>> {
     let in_a_tab = |(tab, steps): (usize, Vec<Step>)| steps.into_iter().map(|step| (tab, step)).collect::<Vec<_>>();
     let episodes = |count| prop::collection::vec((0..2_usize, any_episode()).prop_map(in_a_tab), count);
     let ending = prop_oneof![14 => Just(Step::Answer), 3 => select(vec![Step::Dismiss, Step::Clear, Step::Withdraw])];
-    let tries = prop::collection::vec((episodes(0..5), 0..2_usize, ending), 2..7);
+    let ending = (prop::option::weighted(0.2, any_close_call()), ending)
+        .prop_map(|(before, ending)| [before.unwrap_or_default(), vec![ending]].concat());
+    let tries = prop::collection::vec((episodes(0..5), (0..2_usize, ending).prop_map(in_a_tab)), 2..7);
     (episodes(3..14), tries).prop_map(|(first, tries)| {
-        let tries = tries.into_iter().flat_map(|(before, tab, ending)| [before.concat(), vec![(tab, ending)]].concat());
+        let tries = tries.into_iter().flat_map(|(before, ending)| [before.concat(), ending].concat());
         first.concat().into_iter().chain(tries).collect()
     })
 }
@@ -186,6 +206,7 @@ impl Run {
                 world.update(Some(written(self.versions, form)), json!({}));
             }
             Step::Push => world.update(None, json!({ "size": 3, "why": "pushed" })),
+            Step::InOtherTab(steps) => steps.into_iter().for_each(|step| self.step(1 - tab, step)),
             Step::Withdraw => world.withdraw(),
             Step::Go { to_page } => world.follow(tab, to_page),
             Step::Reload => world.reload(tab),
