@@ -12,6 +12,7 @@ use crate::values::Values;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[allow(clippy::large_enum_variant, reason = "most are inputs, and each is handled and dropped at once")]
 pub enum ToHub {
     /// Follow one question in full, or none.
     Watch(Option<String>),

@@ -99,6 +99,8 @@ test(`nothing that is typed or scrolled answers, sets a value or is lost (seed $
         !isFieldGone || (await page.locator(":is(input, textarea):focus").count()) === 0 || (await type(), false),
     );
     await type(isFieldGone || undefined);
+    const inFocus = await page.evaluate(() => document.activeElement.value);
+    assert.equal(inFocus, isFieldGone ? undefined : typed, `${place}, ${upset}: what the focused field holds`);
     await scroll();
     assert.equal(page.url(), address, "typing went to another page");
 

@@ -11,6 +11,7 @@ use crate::spec::Spec;
 use crate::values::Values;
 
 #[derive(Debug, Clone, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "most are inputs, and each is handled and dropped at once")]
 pub enum Command {
     Update(Box<Update>),
     Close(Option<CloseReason>),

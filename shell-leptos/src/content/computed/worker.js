@@ -5,6 +5,8 @@
 
 /** @type {WebAssembly.Module} */
 let compiled;
+let wasSlow = false;
+const QUICK_MS = 3;
 
 onmessage = (/** @type {MessageEvent<ArrayBuffer | Run>} */ { data }) => {
   let index;
@@ -26,11 +28,16 @@ onmessage = (/** @type {MessageEvent<ArrayBuffer | Run>} */ { data }) => {
       return { results, milliseconds: performance.now() - start, bytes: memory?.buffer.byteLength ?? 0 };
     };
     let outcome = attempt();
-    // The time stands for the work, so a run that may only have been interrupted is timed again.
-    for (let tries = 0; tries < 2 && outcome.milliseconds > 3 && outcome.milliseconds < 50; tries++) {
+    // The time stands for the work, so the first slow run is timed again in case it was only interrupted.
+    for (
+      let tries = 0;
+      tries < 2 && !wasSlow && outcome.milliseconds > QUICK_MS && outcome.milliseconds < 50;
+      tries++
+    ) {
       const again = attempt();
       if (again.milliseconds < outcome.milliseconds) outcome = again;
     }
+    wasSlow = outcome.milliseconds > QUICK_MS;
     postMessage(outcome);
   } catch (error) {
     postMessage({ fault: /** @type {Error} */ (error).message, index });
