@@ -12,6 +12,7 @@ use crate::values::Values;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[allow(clippy::large_enum_variant, reason = "most are inputs, and each is handled and dropped at once")]
 pub enum ToHub {
     /// Follow one question in full, or none.
     Watch(Option<String>),
@@ -119,6 +120,12 @@ pub struct Card {
     pub title: String,
     pub description: Option<String>,
     pub revision: u32,
+    /// As in the state.
+    #[serde(default)]
+    pub changed_in: u32,
+    /// The receiver takes a verdict and no words.
+    #[serde(default)]
+    pub wordless: bool,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
     pub ending: Option<Ending>,
@@ -152,6 +159,8 @@ impl Card {
             title: shorten(&spec.title),
             description: spec.description.as_deref().map(shorten),
             revision: state.revision,
+            changed_in: state.changed_in,
+            wordless: !question.definition.takes_words(),
             created_at: state.created_at,
             updated_at: state.updated_at,
             // With one button there was no choice, and "Submit" is no outcome.

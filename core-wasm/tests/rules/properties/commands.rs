@@ -1,6 +1,6 @@
 //! No order of commands breaks one of a question's invariants.
 
-use agentui_core::question::{Answer, Command, Effect, Input, Origin, Question, Status, Timestamp, Update};
+use agentui_core::question::{Answer, Closing, Command, Effect, Input, Origin, Question, Status, Timestamp, Update};
 use agentui_core::spec::Spec;
 use agentui_core::values::{self, Values};
 use proptest::prelude::*;
@@ -30,12 +30,16 @@ fn any_input() -> impl Strategy<Value = Input> {
     let answer = (prop::option::of("yes|no"), prop::option::of(1..4_u32), any_changes(), comment());
     prop_oneof![
         8 => any_changes().prop_map(Input::Commit),
+        3 => (0..3_u32, any_changes()).prop_map(|(key, changes)| Input::CommitOnce { key, changes }),
         4 => any_changes().prop_map(Input::Interim),
         2 => "[ab]".prop_map(|key| Input::Comment { key, text: "x".into(), images: vec![] }),
         3 => answer.prop_map(|(action_id, revision, changes, comment)| {
             Input::Answer(Answer { action_id, revision, changes, comment, ..Answer::default() })
         }),
         1 => comment().prop_map(|note| Input::Dismiss { note }),
+        1 => (any_changes(), comment()).prop_map(|(changes, comment)| {
+            Input::Close(Closing { changes, comment, ..Closing::default() })
+        }),
         1 => "[ab]".prop_map(|name| Input::PreviewEvent { name, data: Value::Null }),
         1 => "[ab]".prop_map(|message| Input::PreviewError { message, stack: String::new() }),
     ]
@@ -72,13 +76,20 @@ fn check_values(question: &Question) {
 /// A touched value is one that the person set, and only their own press answers.
 fn check_authorship(before: &Question, command: &Command, after: &Question) {
     let (changes, answer) = match command {
-        Command::Input(Input::Commit(changes)) => (Some(changes), None),
+        Command::Input(Input::Commit(changes) | Input::CommitOnce { changes, .. }) => (Some(changes), None),
         Command::Input(Input::Answer(answer)) => (Some(&answer.changes), Some(answer)),
+        Command::Input(Input::Close(closing)) => (Some(&closing.changes), None),
         _ => (None, None),
     };
     for id in &after.state.touched {
         let earlier = before.state.values.get(id).filter(|_| before.state.touched.contains(id));
-        assert_eq!(changes.and_then(|changes| changes.get(id)).or(earlier), after.state.values.get(id));
+        let is_repeat =
+            matches!(command, Command::Input(Input::CommitOnce { key, .. }) if before.state.commit_keys.contains(key));
+        let set = changes
+            .filter(|_| !is_repeat)
+            .and_then(|changes| changes.get(id))
+            .filter(|value| values::fits(after.spec(), id, value));
+        assert_eq!(set.or(earlier), after.state.values.get(id));
     }
     if (before.state.status(), after.state.status()) == (Status::Active, Status::Finalized) {
         let (answer, output) = (answer.unwrap(), after.output().unwrap());
@@ -90,7 +101,14 @@ fn check_authorship(before: &Question, command: &Command, after: &Question) {
 
 /// A tab sends again whatever it has no acknowledgement for.
 fn check_repeat(command: Command, after: &Question, now: Timestamp) {
-    if let Command::Input(Input::Commit(_) | Input::Comment { .. } | Input::Answer(_) | Input::Dismiss { .. }) = command
+    if let Command::Input(
+        Input::Commit(_)
+        | Input::CommitOnce { .. }
+        | Input::Comment { .. }
+        | Input::Answer(_)
+        | Input::Dismiss { .. }
+        | Input::Close(_),
+    ) = command
     {
         assert_eq!(after.clone().apply(command, now), Ok(Vec::new()));
     }
