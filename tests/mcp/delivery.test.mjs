@@ -64,6 +64,16 @@ test("every caller gets the comments and entries of a question that ends without
   }
 });
 
+test("a dismissal gives the notes that came with it", async (t) => {
+  const { claude, person } = await attended(t);
+  const { sessionId } = await claude.call("ui_ask", { ...form, content: "A plan" });
+  const notes = [{ block: 0, lines: [1, 1], text: "too short" }];
+  await person.input(sessionId, { close: { notes } });
+  const { annotations, next } = await claude.call("ui_close", { sessionId });
+  assert.deepEqual(annotations, notes);
+  assert.match(next, /Read what the person wrote before that, in annotations/);
+});
+
 test("a repeated ask is a new question if the files that it names have changed", async (t) => {
   const { box, claude, person, arrival } = await attended(t);
   const call = { question: "Right?", options: ["Yes", "No"], content: { kind: "code", path: "a.txt" } };

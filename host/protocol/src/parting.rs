@@ -1,6 +1,6 @@
 //! What the person had sent by the time that a question was closed without an answer.
 
-use agentui_core::question::{Annotation, Ending, OutputComment, Question, Status};
+use agentui_core::question::{Annotation, Ending, OutputComment, Question, SetAside, Status};
 use agentui_core::values::Values;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,8 @@ pub struct PartingWords {
     pub comments: Vec<OutputComment>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub annotations: Vec<Annotation>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub set_aside: Vec<SetAside>,
     /// The controls that they had set. These are no decisions.
     #[serde(skip_serializing_if = "Values::is_empty")]
     pub entered: Values,
@@ -29,7 +31,8 @@ impl PartingWords {
             comments: comments
                 .map(|sent| OutputComment { ts: sent.ts, text: sent.text.clone(), images: sent.images.clone() })
                 .collect(),
-            annotations: Vec::new(),
+            annotations: question.annotations(),
+            set_aside: state.set_aside.clone(),
             entered: entered.map(|(id, value)| (id.clone(), value.clone())).collect(),
         }
     }

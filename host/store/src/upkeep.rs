@@ -4,9 +4,9 @@ use agentui_base::clock;
 use agentui_core::question::Definition;
 use rusqlite::{Connection, Result, params};
 
-use crate::questions;
 use crate::blobs::{Blobs, INLINE_TEXT_BYTES};
 use crate::columns::json;
+use crate::questions;
 
 /// What `PRAGMA auto_vacuum` reads as once the file can shrink a few pages at a time.
 const INCREMENTAL: u8 = 2;

@@ -79,7 +79,17 @@ pub fn after_ending(standing: &Standing) -> Option<String> {
             } else {
                 " Their notes in output.annotations qualify the answer: address each."
             };
-            format!("{verdict}{comments}{notes}{}", about_untouched(standing))
+            let set_aside = if output.set_aside.is_empty() {
+                ""
+            } else {
+                " output.setAside has what they had entered before your update replaced it."
+            };
+            let elsewhere = if output.set_elsewhere.is_empty() {
+                ""
+            } else {
+                " They set the controls in output.setElsewhere in another tab, and did not see those values as they answered."
+            };
+            format!("{verdict}{comments}{notes}{set_aside}{elsewhere}{}", about_untouched(standing))
         }
         Ending::Closed { reason: Some(CloseReason::Dismissed | CloseReason::Cleared), note } => {
             let why = if note.is_some() { " Their note says why." } else { "" };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use agentui_core::question::{Annotation, Ending, Output, OutputComment};
+use agentui_core::question::{Annotation, Ending, Output, OutputComment, SetAside};
 use agentui_core::values;
 use agentui_protocol::PartingWords;
 
@@ -17,8 +17,9 @@ pub fn in_words(ending: &Ending, output: Option<&Output>, parting: &PartingWords
                 parting
                     .entered
                     .iter()
-                    .map(|(id, value)| format!("{id}: {} (entered, not decided)", values::display(value))),
+                    .map(|(id, value)| format!("{id}: {} (entered, not decided)", values::exact(value))),
             );
+            lines.extend(parting.set_aside.iter().map(replaced));
             lines.extend(said(&parting.comments, &parting.annotations, files));
         }
         (Ending::Finalized { .. }, None) => lines.push("Answered".to_owned()),
@@ -26,12 +27,17 @@ pub fn in_words(ending: &Ending, output: Option<&Output>, parting: &PartingWords
             lines.push(output.choice_label.clone().unwrap_or_else(|| "Something else".to_owned()));
             lines.extend(output.values.iter().map(|(id, value)| {
                 let remark = if output.touched.contains(id) { "" } else { " (suggested, not touched)" };
-                format!("{id}: {}{remark}", values::display(value))
+                format!("{id}: {}{remark}", values::exact(value))
             }));
+            lines.extend(output.set_aside.iter().map(replaced));
             lines.extend(said(&output.comments, &output.annotations, files));
         }
     }
     lines.join("\n")
+}
+
+fn replaced(entry: &SetAside) -> String {
+    format!("{}: {} (entered, and replaced by an update)", entry.id, entry.text)
 }
 
 fn said(comments: &[OutputComment], notes: &[Annotation], files: &Path) -> Vec<String> {
@@ -41,8 +47,9 @@ fn said(comments: &[OutputComment], notes: &[Annotation], files: &Path) -> Vec<S
         lines.extend(comment.images.iter().map(|name| format!("[Image: {}]", files.join(name).display())));
     }
     for note in notes {
-        let place = note.file.iter().cloned().chain(note.lines.map(|[first, last]| format!("lines {first} to {last}")));
-        lines.push(format!("Note on {}: {}", place.collect::<Vec<_>>().join(", "), note.text));
+        let place =
+            Some(note.place()).filter(|place| !place.is_empty()).unwrap_or_else(|| format!("block {}", note.block + 1));
+        lines.push(format!("Note on {place}: {}", note.text));
         lines.extend(note.quote.iter().flat_map(|quote| quote.lines()).map(|line| format!("> {line}")));
     }
     lines
