@@ -65,7 +65,7 @@ impl Bounds {
 
     /// `noun` and its range: "a number from 0 to 10".
     pub fn describe(self, noun: &str) -> String {
-        match (self.min.map(number::exact), self.max.map(number::exact)) {
+        match (self.min.map(display), self.max.map(display)) {
             (Some(min), Some(max)) => format!("{noun} from {min} to {max}"),
             (Some(min), None) => format!("{noun} of {min} or more"),
             (None, Some(max)) => format!("{noun} of {max} or less"),
