@@ -59,7 +59,14 @@ pub fn outcome(row: &Row) -> Option<(Icon, String)> {
 }
 
 pub fn problem(message: Signal<Option<String>>) -> AnyView {
-    let line = |text| view! { <p class="problem" role="alert">{icon(Icon::Alert)}<span>{text}</span></p> };
+    let line = |text| {
+        // On a phone a long answer bar scrolls with the page, and its top may be out of sight.
+        dom::after_redraw(|| {
+            let is_above = |line: &web_sys::HtmlElement| line.get_bounding_client_rect().top() < 0.0;
+            dom::find(".dock > .problem").filter(is_above).inspect(|line| line.scroll_into_view());
+        });
+        view! { <p class="problem" role="alert">{icon(Icon::Alert)}<span>{text}</span></p> }
+    };
     live(move || message.get().map(line))
 }
 

@@ -78,7 +78,7 @@ impl Reply {
                 <button
                     class="change small"
                     class:pending=is_pending
-                    aria-disabled=move || (change.get() == Change::Arriving).then_some("true")
+                    aria-disabled=move || self.standing.read().is_notice_new.then_some("true")
                     on:click=move |_| self.act(Act::Acknowledge)
                 >
                     {icon(Icon::Alert)}

@@ -29,6 +29,7 @@ impl Lookout {
         self.0.set_value(true);
         dom::after(LOOK_EVERY_MS, move || {
             let (mut finder, mut sights) = (Finder::new(hub), hub.peek(Desk::unseen));
+            let version = hub.peek(|desk| desk.open().map_or(0, |open| open.state.changed_in));
             let is_covered = document().hidden() || dom::find(dom::OVERLAY).is_some();
             sights.retain(|sight| {
                 let row = || dom::find(&format!(".row[data-question='{}']:has(.options)", sight.id));
@@ -37,7 +38,7 @@ impl Lookout {
                         .part
                         .as_ref()
                         .map_or_else(row, |part| finder.find(part))
-                        .is_some_and(|found| is_in_view(&found))
+                        .is_some_and(|found| is_in_view(&found, version))
             });
             self.0.set_value(false);
             hub.tell(Event::InView(sights));
@@ -111,21 +112,32 @@ fn window_height() -> f64 {
     window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
 }
 
-/// All of it is in view. For an element too tall for that, all of it has been, and some still is.
-fn is_in_view(element: &Element) -> bool {
+/// Some of it is hidden by a scrollbar or a fold of its own, so only a press on the notice can vouch for it.
+fn is_clipped(element: &Element) -> bool {
+    const CLIPPING: &str = ".dock, pre, .scroller, .lines, details.file";
+    let hides = |part: &Element| {
+        let hidden = (part.scroll_width() - part.client_width()).max(part.scroll_height() - part.client_height());
+        f64::from(hidden) > MARGIN || dom::is(part, "details:not([open])")
+    };
+    dom::is(element, CLIPPING) && hides(element) || dom::within(element, CLIPPING).iter().any(|part| hides(part))
+}
+
+/// All of it is in view. For an element too tall for that, all of this version of it has been, and some still is.
+fn is_in_view(element: &Element, version: u32) -> bool {
     let (rect, (top, bottom)) = (element.get_bounding_client_rect(), clear_span(element));
     let (mut from, mut to) = (rect.top().max(top) - rect.top(), rect.bottom().min(bottom) - rect.top());
-    if to < from || rect.width() == 0.0 {
+    if to < from || rect.width() == 0.0 || is_clipped(element) {
         return false;
     }
     if rect.height() > (bottom - top) / 2.0 {
         let earlier = dom::attribute(element, "data-passed");
+        let earlier = earlier.strip_prefix(&format!("{version}:")).unwrap_or_default();
         let earlier =
             earlier.split_once(' ').and_then(|(from, to)| from.parse::<f64>().ok().zip(to.parse::<f64>().ok()));
         if let Some((start, end)) = earlier.filter(|(start, end)| *start <= to && from <= *end) {
             (from, to) = (from.min(start), to.max(end));
         }
-        element.set_attribute("data-passed", &format!("{from} {to}")).ok();
+        element.set_attribute("data-passed", &format!("{version}:{from} {to}")).ok();
     }
     // A preview is one picture, and its foot is often behind the answer bar.
     let may_be_cut = if dom::is(element, ".preview") { rect.height() / 2.0 } else { MARGIN };

@@ -40,6 +40,14 @@ impl Draft {
         !self.comment.trim().is_empty() || !self.images.is_empty()
     }
 
+    /// An answer has no reason, so one that was written for a dismissal goes with it as a part of the comment.
+    pub fn comment_with_reason(&self) -> String {
+        match self.reason.trim() {
+            "" => self.comment.clone(),
+            reason => format!("{}\n\n{reason}", self.comment).trim_start().to_owned(),
+        }
+    }
+
     /// Whether an ending would carry anything, other than a reason.
     pub fn has_content(&self) -> bool {
         self.has_comment()
@@ -62,11 +70,16 @@ impl Draft {
         self.changes.retain(|id, value| changes.get(id) != Some(value) && !is_set_aside(id) && !value.is_null());
         self.rejected.retain(|entry, _| !is_set_aside(control_of(entry)));
         self.set_aside.retain(|entry| !set_aside.iter().any(|sent| sent.covers(entry)));
-        let rest = self.comment.strip_prefix(comment.as_deref().unwrap_or_default()).unwrap_or(&self.comment);
+        let sent = comment.as_deref().unwrap_or_default();
+        let is_all_sent = self.comment_with_reason() == sent;
+        let rest = if is_all_sent { "" } else { self.comment.strip_prefix(sent).unwrap_or(&self.comment) };
         self.comment = rest.trim().to_owned();
+        if is_all_sent || matches!(ending, Input::Close(closing) if closing.note.as_ref() == Some(&self.reason)) {
+            self.reason.clear();
+        }
         self.images.retain(|image| !images.contains(image));
         self.notes.retain(|note| !notes.iter().any(|sent| sent.key == note.key && sent.annotation == note.annotation));
-        (self.reason, self.refusal) = Default::default();
+        self.refusal.clear();
     }
 
     /// Takes back a comment that was refused. Two tabs may both hear of that.

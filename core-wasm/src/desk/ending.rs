@@ -18,7 +18,7 @@ impl Desk {
         }
         let Some((revision, shown)) = self.on_show(id, action_id.as_deref()) else { return };
         let Closing { changes, comment, images, notes, set_aside, .. } = self.unsent_input(id);
-        let revision = Some(revision);
+        let (revision, comment) = (Some(revision), comment.map(|_| self.draft(id).comment_with_reason()));
         self.end(id, Input::Answer(Answer { action_id, revision, changes, comment, images, notes, set_aside, shown }));
     }
 
@@ -63,7 +63,10 @@ impl Desk {
 
     pub(super) fn clear(&mut self, id: &str) {
         if self.takes_input(id) {
-            self.end(id, Input::Close(Closing { reason: CloseReason::Cleared, ..self.unsent_input(id) }));
+            // This takes one press, so it must not land on a row that has only just moved there.
+            if self.is_steady(id) {
+                self.end(id, Input::Close(Closing { reason: CloseReason::Cleared, ..self.unsent_input(id) }));
+            }
         } else if self.has_ended(id) && self.can_reach_hub() {
             self.send(ToHub::Clear { id: id.to_owned() });
         }
@@ -120,6 +123,7 @@ impl Desk {
     fn end(&mut self, id: &str, ending: Input) {
         if !self.is_attaching(id) && self.submit(id, ending) {
             (self.problem, self.ended_here, self.interrupted) = (None, Some(id.to_owned()), None);
+            self.left_field = None;
             self.let_go(id);
             self.edit(id, |draft| draft.refusal.clear());
         }

@@ -1,5 +1,7 @@
 //! Setting values and writing words.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::draft::{component_of, control_of};
@@ -73,7 +75,17 @@ impl Desk {
         let Some(open) = self.opened_mut(id) else { return };
         open.held = None;
         let dragged = std::mem::take(&mut open.dragged);
-        self.edit(id, |draft| draft.changes.extend(dragged));
+        let definition = Arc::clone(&open.definition);
+        self.edit(id, |draft| {
+            for (control, value) in dragged {
+                // The agent may have narrowed the control during the drag.
+                if values::fits(&definition.spec, &control, &value) {
+                    draft.changes.insert(control, value);
+                } else {
+                    SetAside::new(&control, definition.spec.control(&control), &value).add_to(&mut draft.set_aside);
+                }
+            }
+        });
     }
 
     pub(super) fn commit(&mut self, id: &str) {

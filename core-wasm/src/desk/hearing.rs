@@ -119,6 +119,9 @@ impl Desk {
         self.gaze.shift_rows(before.card.created_at, self.now);
         if !self.has_ended(&before.id) {
             self.gaze.restart(&before.id);
+            if before.card.changed_in == 0 {
+                self.gaze.show_notice(&before.id, self.now);
+            }
         }
         if !self.is_ended_here(&before.id) {
             self.guard.note_change(&before.id, self.now);
@@ -160,6 +163,9 @@ impl Desk {
         }
         if has_changed || has_just_ended && !self.is_ended_here(id) {
             self.guard.trip(self.now);
+        }
+        if has_changed && was.changed_in == 0 {
+            self.gaze.show_notice(id, self.now);
         }
         if is_redefined || has_changed {
             self.compare_with_seen();

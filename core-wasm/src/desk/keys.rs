@@ -55,6 +55,8 @@ pub(super) struct Guard {
     off_until: Timestamp,
     /// When Enter was the last key, and whether it was with Ctrl or Cmd.
     last_enter: Option<(Timestamp, bool)>,
+    /// When the last key was the one that starts a dismissal.
+    dismissal_key_at: Option<Timestamp>,
     /// The questions that have just changed, and when.
     changes: Vec<(String, Timestamp)>,
 }
@@ -70,11 +72,11 @@ impl Guard {
         self.changes.push((id.to_owned(), now));
     }
 
-    /// Whether single keys are off, in which case this key keeps them so.
+    /// Whether single keys are off, in which case a key outside a field keeps them so.
     fn is_off_for(&mut self, key: &Key, now: Timestamp) -> bool {
         let has_changed = self.changes.iter().any(|(id, at)| key.about.as_ref() == Some(id) && now - at < QUIET_MS);
         let is_off = has_changed || now < self.off_until;
-        if is_off {
+        if is_off && !key.is_in_field() {
             self.trip(now);
         }
         is_off
@@ -89,6 +91,10 @@ impl Guard {
 }
 
 impl Key {
+    fn is_in_field(&self) -> bool {
+        matches!(self.place, Place::Field | Place::Reason)
+    }
+
     pub(super) fn character(&self) -> Option<char> {
         let mut chars = self.name.chars();
         // AltGr, which types a character, arrives as Ctrl and Alt together.
@@ -116,9 +122,19 @@ impl Desk {
         if matches!(key.name.as_str(), "Shift" | "Control" | "Alt" | "Meta") {
             return;
         }
+        let follows_dismissal_key =
+            self.guard.dismissal_key_at.take().is_some_and(|at| self.now - at < DOUBLE_PRESS_MS);
+        if follows_dismissal_key
+            && key.character().is_some()
+            && self.dismissing.as_ref().is_some_and(|id| self.takes_words(id))
+        {
+            self.take_for_typing();
+            self.catch(key);
+            return self.effects.push(Effect::SwallowKey);
+        }
         let (is_off, is_second_enter) =
             (self.guard.is_off_for(key, self.now), self.guard.is_second_enter(key, self.now));
-        let is_in_field = matches!(key.place, Place::Field | Place::Reason);
+        let is_in_field = key.is_in_field();
         let is_chord = key.name == "Enter" && key.has_control;
         if is_in_field {
             self.interrupted = None;
@@ -132,6 +148,7 @@ impl Desk {
             Some(_) if key.is_repeat && !is_off => None,
             Some(shortcut) if !is_off => {
                 self.interrupted = None;
+                self.guard.dismissal_key_at = (shortcut == Shortcut::Dismiss).then_some(self.now);
                 Some(Effect::Run(shortcut))
             }
             Some(_) | None => self.stray(key, is_off),
@@ -146,7 +163,14 @@ impl Desk {
         if is_typing {
             self.guard.trip(self.now);
         }
-        let is_caught = (is_typing || is_off) && self.catch(key);
+        let is_caught = (is_typing || is_off || key.place != Place::Button) && self.catch(key);
+        if is_caught {
+            self.guard.trip(self.now);
+        } else if let Some(id) =
+            key.about.as_ref().filter(|_| is_off && key.name == "Enter" && key.place == Place::Button)
+        {
+            self.object(id, "That key came straight after typing or a change, so it did nothing. Wait a second.");
+        }
         (is_caught || presses && is_off).then_some(Effect::SwallowKey)
     }
 }

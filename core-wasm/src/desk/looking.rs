@@ -31,6 +31,8 @@ pub(super) struct Gaze {
     resting_on: Vec<(Sight, Timestamp)>,
     /// The questions that have changed since the surface last said what is in view.
     fresh: Vec<String>,
+    /// The questions whose notice of a change has only just appeared, and until when that holds.
+    new_notices: Vec<(String, Timestamp)>,
     /// Until when a pointer may be aimed at something that has moved.
     unsteady_until: Option<Timestamp>,
     /// The same for the rows that were asked at or after a time, which are the ones below a row that changed.
@@ -44,6 +46,14 @@ impl Gaze {
         self.fresh.push(id.to_owned());
     }
 
+    pub fn show_notice(&mut self, id: &str, now: Timestamp) {
+        self.new_notices.push((id.to_owned(), now + GLANCE_MS));
+    }
+
+    pub fn has_new_notice(&self, id: &str) -> bool {
+        self.new_notices.iter().any(|(about, _)| about == id)
+    }
+
     pub fn unsettle(&mut self, now: Timestamp) {
         self.unsteady_until = Some(now + GLANCE_MS);
     }
@@ -53,10 +63,12 @@ impl Gaze {
     }
 
     pub fn next_tick(&self) -> Option<Timestamp> {
-        self.unsteady_until.into_iter().chain(self.shifted.map(|(_, until)| until)).min()
+        let notices = self.new_notices.iter().map(|(_, until)| *until);
+        self.unsteady_until.into_iter().chain(self.shifted.map(|(_, until)| until)).chain(notices).min()
     }
 
     pub fn tick(&mut self, now: Timestamp) {
+        self.new_notices.retain(|(_, until)| *until > now);
         self.unsteady_until.take_if(|until| *until <= now);
         self.shifted.take_if(|(_, until)| *until <= now);
     }
@@ -141,8 +153,9 @@ impl Desk {
     }
 
     pub(super) fn acknowledge(&mut self, id: &str) {
-        // The notice may have appeared under a pointer that was on its way to an option.
-        if self.change_in(id) == Change::Arriving {
+        // The notice may have appeared under a pointer that was on its way to an option. Later changes leave it
+        // where it is, and must not keep the person from ever pressing it.
+        if self.gaze.has_new_notice(id) {
             return;
         }
         if self.opened(id).is_some() {

@@ -64,6 +64,8 @@ pub struct Desk {
     problem: Option<(String, String)>,
     /// The question that the person last ended here.
     ended_here: Option<String>,
+    /// The field that they were in as they did, which gets the focus back if the hub refuses.
+    left_field: Option<Field>,
 }
 
 impl Desk {

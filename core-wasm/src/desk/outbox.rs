@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, Effect, Record};
+use super::{Desk, Effect, Record, Target};
 use crate::limits::{SOCKET_FRAME_BYTES, megabytes};
 use crate::question::{Changes, CloseReason, Input};
 use crate::values;
@@ -138,7 +138,13 @@ impl Desk {
                 }
             }
             Input::Comment { text, images, .. } => self.edit(id, |draft| draft.take_back(text, images)),
-            Input::Answer(_) | Input::Dismiss { .. } | Input::Close(_) => self.ended_here = None,
+            Input::Answer(_) | Input::Dismiss { .. } | Input::Close(_) => {
+                self.ended_here = None;
+                // The person may be about to type on where they left off.
+                self.guard.trip(self.now);
+                self.effects
+                    .extend(self.left_field.take().map(|field| Effect::Focus(id.to_owned(), Target::Field(field))));
+            }
             Input::Interim(_) | Input::PreviewEvent { .. } | Input::PreviewError { .. } => return,
         }
         // The message takes up room, and moves what is below it.

@@ -1,10 +1,9 @@
 //! A question cut into the parts that a person can have in view, each with a fingerprint.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use serde_json::{Value, json};
 
 use crate::content::Block;
+use crate::fingerprint;
 use crate::question::Definition;
 
 /// Markdown past this many lines is taken a block at a time, since the fingerprints are stored.
@@ -79,10 +78,7 @@ impl Outline {
     }
 
     fn push(&mut self, part: Part, content: &str) {
-        let mut hasher = DefaultHasher::new();
-        content.hash(&mut hasher);
         self.parts.push(part);
-        // 53 bits, which a JavaScript number holds.
-        self.runs.last_mut().into_iter().for_each(|run| run.push(hasher.finish() >> 11));
+        self.runs.last_mut().into_iter().for_each(|run| run.push(fingerprint::of_text(content)));
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::draft::control_of;
-use super::{Desk, Field, Key};
+use super::{Desk, Effect, Field, Key, Target};
 use crate::question::{SetAside, Timestamp};
 
 /// After a pause this long, the person has noticed.
@@ -19,10 +19,21 @@ pub(super) struct Interrupted {
 
 impl Desk {
     pub(super) fn interrupt(&mut self, id: &str, field: Field, text: String) {
-        if !self.is_ended_here(id) {
+        if self.is_ended_here(id) {
+            self.left_field = Some(field);
+        } else {
             self.guard.trip(self.now);
             self.interrupted = Some(Interrupted { id: id.to_owned(), field, text, typed_at: self.now });
         }
+    }
+
+    /// The `d` that started a dismissal was the first letter of a word, which is a comment and no reason.
+    pub(super) fn take_for_typing(&mut self) {
+        let Some(id) = self.dismissing.take() else { return };
+        let comment = &self.draft(&id).comment;
+        let gap = if comment.is_empty() || comment.ends_with(char::is_whitespace) { "" } else { " " };
+        let text = format!("{comment}{gap}d");
+        self.interrupt(&id, Field::Comment, text);
     }
 
     /// False if the key is not text, or no field has been taken.
@@ -44,6 +55,10 @@ impl Desk {
                 self.keep_aside(&id, "note", &before, text);
             }
             Field::Comment | Field::Reason | Field::Note(_) => self.write(&id, &field, text),
+        }
+        // A comment box shows whenever it has text, and then it must have the focus too.
+        if field == Field::Comment && self.takes_input(&id) {
+            self.effects.push(Effect::Focus(id, Target::Field(field)));
         }
         true
     }

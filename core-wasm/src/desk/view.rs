@@ -20,6 +20,8 @@ pub struct Standing {
     pub change: Change,
     /// A press would be ignored for the moment, because the question has only just changed or moved.
     pub is_settling: bool,
+    /// The same for a press on the notice of a change.
+    pub is_notice_new: bool,
     pub takes_words: bool,
     pub has_draft: bool,
     /// Why the last press sent nothing.
@@ -86,6 +88,7 @@ impl Desk {
             is_dismissing: self.dismissing.as_deref() == Some(id) && !self.has_ended(id),
             change,
             is_settling: change == Change::Arriving || !self.is_steady(id),
+            is_notice_new: self.gaze.has_new_notice(id),
             takes_words: self.takes_words(id),
             has_draft: self.has_draft(id),
             problem: self.problem.as_ref().filter(|(about, _)| about == id).map(|(_, why)| why.clone()),

@@ -122,7 +122,9 @@ pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
     memory::return_large_blocks_at_once();
     let build = Build::current();
     let data = DataDir::locate(channel)?;
-    let Some(_lock) = data.try_hub_lock()? else { return Ok(()) };
+    let Some(election) = data.try_hub_lock()? else { return Ok(()) };
+    // Held until the process ends, so that whoever waits for it finds the database closed and the ports free.
+    std::mem::forget(election);
     let settings = Settings::from_env()?;
     // The client's folder may be on a drive that someone wants to eject.
     std::env::set_current_dir(data.path())?;

@@ -31,9 +31,11 @@ fn title(row: &Row) -> AnyView {
     view! { <h3 dir="auto"><a href=path>{parts::prose(&row.card.title)}</a></h3> }.into_any()
 }
 
-fn clear_button(reply: Reply) -> AnyView {
+/// `closes` says that the question is still open.
+fn clear_button(reply: Reply, closes: bool) -> AnyView {
+    let is_settling = move || reply.is_settling()().filter(|_| closes);
     let clear = move |_| reply.act(Act::Clear);
-    view! { <button class="quiet square" aria-label="Clear" title="Clear from the inbox" on:click=clear>{icon(Icon::Cross)}</button> }.into_any()
+    view! { <button class="quiet square" aria-label="Clear" title="Clear from the inbox" aria-disabled=is_settling on:click=clear>{icon(Icon::Cross)}</button> }.into_any()
 }
 
 /// A pill that comes and goes without the row being drawn again.
@@ -75,7 +77,7 @@ fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
             {status(reply, progress)}
             {(!row.agent_present).then(|| pill("plain", "Agent gone"))}
             <button class="quiet small dismiss" on:click=move |_| reply.act(Act::StartDismissing)>"Dismiss"</button>
-            {is_stale.then(|| clear_button(reply))}
+            {is_stale.then(|| clear_button(reply, true))}
         </div>
         <div class="row-title">{title(row)}{icon(Icon::Arrow)}</div>
         {row.card.description.as_ref().map(|text| view! { <p class="description" dir="auto">{parts::prose(text)}</p> })}
@@ -88,9 +90,11 @@ fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
 fn carried(reply: Reply) -> AnyView {
     let words = Memo::new(move |_| {
         let id = reply.id.read_value();
-        let (comment, extras) = reply.hub.read(|desk| (desk.draft(&id).comment.trim().to_owned(), desk.extras(&id)));
+        let (comment, extras) =
+            reply.hub.read(|desk| (desk.draft(&id).comment_with_reason().trim().to_owned(), desk.extras(&id)));
         let parts: Vec<_> = (!comment.is_empty()).then(|| format!("“{comment}”")).into_iter().chain(extras).collect();
-        (!parts.is_empty() && reply.standing.read().takes_words).then(|| parts.join(", "))
+        (!parts.is_empty() && reply.standing.with(|standing| standing.takes_words && !standing.is_dismissing))
+            .then(|| parts.join(", "))
     });
     live(move || words.get().map(|words| view! { <p class="carried hint">"With your answer: "<bdi>{words}</bdi></p> }))
 }
@@ -108,7 +112,7 @@ fn finished(row: &Row, reply: Reply) -> AnyView {
         <div class="row-text">{title(row)}{parts::byline(row)}</div>
         {status(reply, |standing| standing.has_draft.then_some(("warn", "Unsent draft")))}
         {outcome}
-        {clear_button(reply)}
+        {clear_button(reply, false)}
     }
     .into_any()
 }

@@ -45,6 +45,11 @@ fn while_open(session: Session) -> AnyView {
         1 => Some("1 note will go with your answer.".to_owned()),
         count => Some(format!("{count} notes will go with your answer.")),
     };
+    let reason = Memo::new(move |_| session.draft.read().reason.trim().to_owned());
+    let carried_reason = move || {
+        let reason = Some(reason.get()).filter(|reason| !reason.is_empty() && !is_dismissing.get())?;
+        Some(view! { <p class="hint">"With your answer: “"<bdi>{reason}</bdi>"”. Press Dismiss to change it."</p> })
+    };
     let progress = move || {
         let is_online = hub.link.get() == Link::Online;
         is_sending.get().then_some(if is_online {
@@ -58,6 +63,7 @@ fn while_open(session: Session) -> AnyView {
         <fieldset class="reply" aria-label="Your answer" disabled=is_sending>
             {live(move || has_comment_box.get().then(|| untrack(|| comments::composer(session))))}
             {live(move || carried().map(|text| view! { <p class="hint">{text}</p> }))}
+            {live(carried_reason)}
             {live(move || (!is_dismissing.get()).then(|| view! {
                 <div class="actions" class:submits=is_form>
                     {live(options)}

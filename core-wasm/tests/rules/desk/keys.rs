@@ -90,3 +90,15 @@ fn a_dangerous_option_and_a_lasting_permission_take_no_single_key() {
         [true, false, false, false]
     );
 }
+
+#[test]
+fn typing_on_in_a_field_does_not_keep_them_off() {
+    let mut world = choice();
+    world.update(Some(json!({ "title": "Other", "actions": ["Yes", "No"] })), json!({}));
+    world.settle();
+    for _ in 0..4 {
+        press(&mut world, "a", false, Place::Field);
+        world.pass(QUIET_MS / 2);
+    }
+    assert_eq!(press(&mut world, "Enter", false, Place::Button), None);
+}

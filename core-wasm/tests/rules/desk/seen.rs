@@ -1,4 +1,4 @@
-use agentui_core::desk::{Act, Change, Effect, Event, Part};
+use agentui_core::desk::{Act, Change, Effect, Event, GLANCE_MS, Part};
 use serde_json::{Value, json};
 
 use super::world::{ID, World};
@@ -70,4 +70,16 @@ fn a_rewritten_row_takes_no_answer_until_it_has_been_in_view() {
     look_at_all(&mut world, 1);
     assert_eq!(world.desk(1).standing(ID).change, Change::Seen);
     assert!(is_taken(&mut world, 1));
+}
+
+#[test]
+fn a_stream_of_changes_does_not_keep_the_notice_from_being_pressed() {
+    let mut world = World::new(plan("0"));
+    for count in 1..4 {
+        world.pass(GLANCE_MS - 100);
+        world.update(Some(plan(&count.to_string())), json!({}));
+        world.settle();
+    }
+    world.tell(0, Event::Act(ID.into(), Act::Acknowledge));
+    assert!(is_taken(&mut world, 0));
 }
