@@ -8,7 +8,7 @@ use crate::spec::{Action, CommentBox, Files, Preview, Scope, Spec};
 /// Takes the arguments that describe the question, and leaves the ones about the call.
 pub fn read(fields: &mut Fields, files: &mut dyn Files) -> Option<Spec> {
     let question = fields.required("question", "what you want to know, in one sentence").and_then(|node| node.label());
-    let details = fields.text("details").map(|value| Block::Markdown(Markdown::unbound(value)));
+    let details = fields.text("details").map(|value| Block::Markdown(Markdown::pasted(value, files)));
     let options = fields.optional("options").map_or(Some(Vec::new()), |node| Action::read_all(node, files));
     let mut scope = Scope::read(fields.optional("fields"), files);
     let content = fields.optional("content").map_or(Some(Vec::new()), |node| Block::read_all(node, &mut scope));

@@ -20,6 +20,10 @@ pub const COMMENT_IMAGES: usize = 8;
 pub const IMAGE_BYTES: usize = 20 * MB;
 /// All the images of one call together.
 pub const CALL_IMAGE_BYTES: usize = 60 * MB;
+/// Those that are read with one Markdown file.
+pub const DOCUMENT_IMAGES: usize = 200;
+/// The source of one diagram. Mermaid itself stops here.
+pub const DIAGRAM_BYTES: usize = 50_000;
 pub const MODULE_BYTES: usize = MB;
 pub const COMPUTED_BLOCKS: usize = 20;
 pub const COMPUTED_ARGS: usize = 32;

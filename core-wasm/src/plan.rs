@@ -1,10 +1,12 @@
 //! The one function that decides whether a preview frame opens, and what it holds.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::content::{Block, bind};
 use crate::control::Kind;
 use crate::spec::Spec;
 use crate::vocab::{Hints, View, is_self_shown};
@@ -36,9 +38,9 @@ pub fn plan_preview(spec: &Spec, has_module: bool) -> Plan {
 }
 
 fn infer(spec: &Spec) -> Vec<Panel> {
-    // A computed block already shows what its controls do, and a ruler would only take its place beside them.
-    let is_computed = |id| spec.computed().any(|block| block.args.contains(id));
-    let all: Vec<Hints> = spec.controls.iter().filter(|control| !is_computed(&control.id)).map(Hints::of).collect();
+    // A block already shows what its controls do, and a ruler would only take its place beside them.
+    let shown: BTreeSet<&str> = spec.content.iter().flat_map(followed_controls).collect();
+    let all: Vec<Hints> = spec.controls.iter().filter(|control| !shown.contains(&*control.id)).map(Hints::of).collect();
     let mut panels = motion_panels(&all);
     let timed: Vec<String> = panels.iter().flat_map(|panel| panel.controls.clone()).collect();
     let rest: Vec<&Hints> = all.iter().filter(|hints| !timed.contains(&hints.control.id)).collect();
@@ -63,6 +65,17 @@ fn infer(spec: &Spec) -> Vec<Panel> {
         }
     }
     panels
+}
+
+/// The ids of the controls that a block is drawn from.
+fn followed_controls(block: &Block) -> Vec<&str> {
+    match block {
+        Block::Computed(computed) => computed.args.iter().map(String::as_str).collect(),
+        Block::Sample(sample) => vec![&sample.rule.control],
+        Block::Markdown(markdown) if markdown.bind => bind::ids(&markdown.value).collect(),
+        Block::Code(code) if code.bind => bind::ids(&code.value).collect(),
+        Block::Markdown(_) | Block::Code(_) | Block::Diff(_) | Block::Image(_) => Vec::new(),
+    }
 }
 
 /// One panel for each easing, with the duration and the delay that are most like it.

@@ -69,6 +69,11 @@ pub fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     placeholders(text).map(|placeholder| placeholder.span)
 }
 
+/// The ids that the placeholders name.
+pub(crate) fn ids(text: &str) -> impl Iterator<Item = &str> {
+    placeholders(text).map(|placeholder| placeholder.id)
+}
+
 /// Reports at `node` each placeholder of a bound block that cannot be filled.
 pub(super) fn check(text: &str, node: &Node, scope: &Scope) {
     for Placeholder { id, transform, .. } in placeholders(text) {

@@ -45,11 +45,15 @@ pub struct Code {
 
 impl Code {
     pub(super) fn read(fields: &mut Fields, scope: &mut Scope) -> Option<Self> {
-        let (source, bind) = (super::source::read(fields, scope, "the text to show"), fields.flag("bind", false));
+        let source = super::source::read(fields, "the text to show", |path| scope.files.source_text(path));
+        let bind = fields.flag("bind", false);
         let lines = fields.optional("lines");
         let first_line = fields.optional("firstLine").and_then(|node| node.whole(1..=1 << 30)).map(|line| line as u32);
         let (language, filename) = (fields.text("language"), fields.text("filename"));
         let source = source?;
+        if let Some(Provenance { from, .. }) = source.read.as_ref().filter(|_| source.text.contains('\0')) {
+            return source.node.fail(|| format!("{from} is not UTF-8 text; if it is text, save it as UTF-8"));
+        }
         let (value, first_line) = match lines {
             Some(node) => excerpt(&source.text, &node).map(|(text, first)| (text, Some(first)))?,
             None => (source.text, first_line),
@@ -86,9 +90,10 @@ fn excerpt(text: &str, node: &Node) -> Option<(String, u32)> {
         Some(&[first, last]) if (1..=last).contains(&first) => (first, last),
         _ => return node.mismatch("a line or a range, counted from 1, such as \"40-72\""),
     };
-    let lines: Vec<_> = text.lines().take(last as usize).skip(first as usize - 1).collect();
+    let all = super::unseen::lines(text);
+    let lines: Vec<_> = all.iter().copied().take(last as usize).skip(first as usize - 1).collect();
     if lines.is_empty() {
-        return node.fail(|| format!("it starts at line {first}, but there are only {}", text.lines().count()));
+        return node.fail(|| format!("it starts at line {first}, but there are only {}", all.len()));
     }
     Some((lines.join("\n"), first))
 }

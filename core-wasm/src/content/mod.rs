@@ -8,6 +8,7 @@ pub mod image;
 pub mod markdown;
 pub mod sample;
 pub mod source;
+pub mod unseen;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -60,6 +61,16 @@ impl Block {
         }
     }
 
+    /// What both the agent and the person should know about how the block was read.
+    pub fn warnings(&self) -> &[String] {
+        match self {
+            Self::Markdown(block) => &block.warnings,
+            Self::Diff(block) => &block.warnings,
+            Self::Sample(block) => &block.warnings,
+            Self::Code(_) | Self::Image(_) | Self::Computed(_) => &[],
+        }
+    }
+
     /// Reads markdown, a block, or a list of either.
     pub(crate) fn read_all(node: Node, scope: &mut Scope) -> Option<Vec<Self>> {
         // Markdown can be valid JSON too, so a string is opened only when it holds blocks.
@@ -80,7 +91,7 @@ impl Block {
     fn read(node: Node, scope: &mut Scope) -> Option<Self> {
         let node = node.unquote(is_block)?;
         if let Value::String(value) = node.value {
-            return Some(Self::Markdown(markdown::Markdown::unbound(value)));
+            return Some(Self::Markdown(markdown::Markdown::pasted(value, scope.files)));
         }
         let mut fields = node.object()?;
         let read = fields.required("kind", &one_of(KINDS.iter().map(|(name, _)| *name)))?.choice(KINDS)?;

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::question::Timestamp;
 use crate::read::{Fields, Node};
-use crate::spec::Scope;
 
 /// Where a block's text came from. The page shows it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,17 +19,24 @@ pub(super) struct Sourced<'r> {
     pub read: Option<Provenance>,
 }
 
-/// Reads `value`, or the file at `path`.
-pub(super) fn read<'r>(fields: &mut Fields<'r>, scope: &mut Scope, expected: &str) -> Option<Sourced<'r>> {
+/// Reads `value`, or the file at `path` through `open`.
+pub(super) fn read<'r>(
+    fields: &mut Fields<'r>,
+    expected: &str,
+    open: impl FnOnce(&str) -> Result<(String, Provenance), String>,
+) -> Option<Sourced<'r>> {
     match (fields.optional("value"), fields.optional("path")) {
         (Some(node), None) => Some(Sourced { text: node.string()?, node, read: None }),
-        (None, Some(node)) => from_file(node, scope),
+        (None, Some(node)) => from_file(node, open),
         (None, None) => fields.fail("value", || format!("missing; expected {expected}, or a path")),
         (Some(_), Some(node)) => node.fail(|| "give a value or a path, and not both".into()),
     }
 }
 
-pub(super) fn from_file<'r>(node: Node<'r>, scope: &mut Scope) -> Option<Sourced<'r>> {
-    let (text, read) = node.outcome(scope.files.text(&node.string()?))?;
+pub(super) fn from_file<'r>(
+    node: Node<'r>,
+    open: impl FnOnce(&str) -> Result<(String, Provenance), String>,
+) -> Option<Sourced<'r>> {
+    let (text, read) = node.outcome(open(&node.string()?))?;
     Some(Sourced { node, text, read: Some(read) })
 }

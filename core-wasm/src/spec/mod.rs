@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::content::Block;
 use crate::content::computed::Computed;
 use crate::control::Control;
-use crate::read::Node;
+use crate::read::{Node, Problems};
 
 /// A spec with its gaps filled. It needs at least one block, control or action.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -97,6 +97,15 @@ impl Spec {
             comment: comment?,
             preview: preview?,
         })
+    }
+
+    /// What the agent should hear about a spec that was accepted. Each line starts with its place.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Problems::default();
+        for (place, block) in self.content.iter().enumerate() {
+            block.warnings().iter().for_each(|warning| warnings.add(&format!("content[{place}]"), || warning.clone()));
+        }
+        warnings.lines()
     }
 
     pub fn control(&self, id: &str) -> Option<&Control> {

@@ -29,6 +29,21 @@ pub trait Files {
     fn module(&mut self, source: ModuleSource) -> Result<(String, Option<Provenance>), String>;
     fn text(&mut self, path: &str) -> Result<(String, Provenance), String>;
     fn git_diff(&mut self, git: &Git) -> Result<(String, Provenance), String>;
+
+    /// Code or a diff, where a byte that is not text becomes its [`stand_in`](crate::content::unseen::stand_in).
+    fn source_text(&mut self, path: &str) -> Result<(String, Provenance), String> {
+        self.text(path)
+    }
+
+    /// Copies an image that the file at `document` refers to, if it is inside that file's repository.
+    fn image_beside(&mut self, _document: &str, _relative_path: &str) -> Result<String, String> {
+        Err("images cannot be read here".to_owned())
+    }
+
+    /// Says why a Mermaid diagram cannot be drawn, if it cannot.
+    fn try_diagram(&mut self, _source: &str) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 pub struct Scope<'f> {

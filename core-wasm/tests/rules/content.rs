@@ -30,7 +30,11 @@ fn markdown_is_never_active() {
     for (source, expected) in [
         ("a <b onclick=x>b</b>", "<p>a &lt;b onclick=x&gt;b&lt;/b&gt;</p>\n"),
         ("<script>x</script>", "<p class=\"raw\">&lt;script&gt;x&lt;/script&gt;</p>"),
-        ("[a](javascript:x) [b](data:text/html,x) [c](/api) [d](//x.test)", "<p>a b c d</p>\n"),
+        (
+            "[a](javascript:x) [b](data:text/html,x) [c](/api) [d](//x.test)",
+            "<p>a <span class=\"address\">javascript:x</span> b <span class=\"address\">data:text/html,x</span> \
+             c <span class=\"address\">/api</span> d <span class=\"address\">//x.test</span></p>\n",
+        ),
         (
             "![chart](https://x.test/a.png)",
             "<p><a target=\"_blank\" rel=\"noopener noreferrer\" href=\"https://x.test/a.png\">chart</a></p>\n",
@@ -51,7 +55,7 @@ fn a_bound_value_is_text_and_never_markdown() {
     let html = |source| bind::substitute_in_html(&to_html(source), &values);
     assert_eq!(
         html("`{{my_name}}` [{{my_name}}]({{link}})"),
-        "<p><code>**&lt;i&gt;&quot;</code> **&lt;i&gt;&quot;</p>\n"
+        "<p><code>**&lt;i&gt;&quot;</code> **&lt;i&gt;&quot; <span class=\"address\">javascript:x</span></p>\n"
     );
     assert!(html("[a](https://x.test/{{my_name}})").contains("href=\"https://x.test/**&lt;i&gt;&quot;\">"));
 }

@@ -5,10 +5,12 @@ mod content;
 mod desk;
 mod diagnostics;
 mod diff;
+mod documents;
 mod files;
 mod gaps;
 mod properties;
 mod question;
+mod rows;
 mod schema;
 
 use agentui_testkit::{claims, support};

@@ -1,4 +1,4 @@
-//! This executable run again, detached from the client, to be the hub, open a browser or run a module.
+//! This executable run again, detached from the client, to be the hub, open a browser, run a module or draw a diagram.
 //!
 //! A worker writes one line of JSON to stdout to say how its start went. Nobody reads any more of it.
 
@@ -15,6 +15,7 @@ use crate::platform;
 pub const HUB: &str = "--worker=hub";
 pub const BROWSER: &str = "--worker=browser";
 pub const COMPUTED: &str = "--worker=computed";
+pub const DIAGRAM: &str = "--worker=diagram";
 
 static EXECUTABLE: OnceLock<PathBuf> = OnceLock::new();
 

@@ -3,18 +3,22 @@
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use agentui_base::asset::Asset;
 use agentui_base::{clock, id, text_file};
 use agentui_core::content::diff::Git;
 use agentui_core::content::source::Provenance;
+use agentui_core::content::unseen;
 use agentui_core::limits::{
     CALL_FILE_BYTES, CALL_IMAGE_BYTES, COMPUTED_MODULE_BYTES, FILE_BYTES, IMAGE_BYTES, megabytes,
 };
 use agentui_core::spec::{Files, ImageSource, ModuleSource};
 
-use crate::{Cancellation, computed, git};
+use crate::{Cancellation, computed, diagram, git};
 
+/// For trying the diagrams of one call.
+const LONGEST_ON_DIAGRAMS: Duration = Duration::from_secs(10);
 const NO_FILES: &str = "files cannot be read in this conversation; put the content in the call";
 
 /// Which files a call may name.
@@ -33,6 +37,7 @@ pub struct LocalFiles<'a> {
     cancellation: Cancellation,
     text_bytes: usize,
     asset_bytes: usize,
+    time_on_diagrams: Duration,
     pub assets: Vec<Asset>,
 }
 
@@ -51,7 +56,8 @@ impl<'a> LocalFiles<'a> {
     }
 
     fn new(base: &'a Path, reach: Reach) -> Self {
-        Self { base, reach, cancellation: Cancellation::default(), text_bytes: 0, asset_bytes: 0, assets: Vec::new() }
+        let (cancellation, time_on_diagrams, assets) = Default::default();
+        Self { base, reach, cancellation, text_bytes: 0, asset_bytes: 0, time_on_diagrams, assets }
     }
 
     fn resolve(&self, path: &str) -> PathBuf {
@@ -108,6 +114,34 @@ impl Files for LocalFiles<'_> {
         self.count(text, path.to_owned())
     }
 
+    fn source_text(&mut self, path: &str) -> Result<(String, Provenance), String> {
+        let text = decode_source(&self.read(path, FILE_BYTES)?);
+        self.count(text, path.to_owned())
+    }
+
+    fn image_beside(&mut self, document: &str, relative_path: &str) -> Result<String, String> {
+        let real = |path: &Path| path.canonicalize().map_err(|error| format!("cannot read {relative_path}: {error}"));
+        let document = real(&self.resolve(document))?;
+        let folder = document.parent().unwrap_or(&document);
+        let repository = folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder);
+        let image = real(&folder.join(relative_path))?;
+        match image.to_str().filter(|_| image.starts_with(repository)) {
+            Some(path) => self.image(ImageSource::Path(path)),
+            None => Err(format!("{relative_path} is outside the document's repository")),
+        }
+    }
+
+    fn try_diagram(&mut self, source: &str) -> Result<(), String> {
+        // The page draws the rest all the same, and shows the source of any that fails.
+        if self.time_on_diagrams >= LONGEST_ON_DIAGRAMS {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let drawn = diagram::draw(source, false);
+        self.time_on_diagrams += started.elapsed();
+        drawn.map(drop).map_err(|error| format!("{error:#}"))
+    }
+
     fn git_diff(&mut self, request: &Git) -> Result<(String, Provenance), String> {
         match self.reach {
             Reach::Nowhere => return Err(NO_FILES.to_owned()),
@@ -154,6 +188,11 @@ impl Files for LocalFiles<'_> {
         }
         Ok((id, read))
     }
+}
+
+/// Code or a diff. Git passes on each file's own bytes, and one old file must not keep a change from being reviewed.
+pub fn decode_source(bytes: &[u8]) -> String {
+    text_file::decode_with(bytes, unseen::stand_in)
 }
 
 fn within(size: usize, limit: usize) -> Result<(), String> {

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use agentui_core::content::bind;
-use agentui_core::content::diff::{File, LineKind, changed_words};
-use agentui_core::text::{counted, escape_html};
+use agentui_core::content::diff::{File, Line, LineKind, changed_words};
+use agentui_core::content::unseen::{self, Setting};
+use agentui_core::text::counted;
 
 use crate::highlight::{self, Runs};
+use crate::line::Styling;
 use crate::parsed::{Listing, PairedFile};
 
 pub(crate) const CHUNK_LINES: usize = 120;
@@ -29,10 +30,16 @@ impl Listing {
             Drawing { file, partners, colours, read_from, is_bound: self.is_bound, is_split: is_split && self.is_diff };
         let mut html = String::new();
         let mut next = span.start;
-        for run in file.lines[span].chunk_by(|a, b| (a.kind == LineKind::Context) == (b.kind == LineKind::Context)) {
+        // Only a line that a numbered hunk signs as unchanged is known to be so.
+        let can_fold = |line: &Line| {
+            line.kind == LineKind::Context
+                && line.new_number.is_some()
+                && (!line.signs.is_empty() || line.text.is_empty())
+        };
+        for run in file.lines[span].chunk_by(|a, b| can_fold(a) == can_fold(b)) {
             let (from, to) = (next, next + run.len());
             next = to;
-            if !(self.is_diff && run[0].kind == LineKind::Context && run.len() > LONGEST_UNFOLDED) {
+            if !(self.is_diff && can_fold(&run[0]) && run.len() > LONGEST_UNFOLDED) {
                 html += &drawing.rows(from..to);
                 continue;
             }
@@ -84,7 +91,9 @@ impl Drawing<'_> {
         let line = &self.file.lines[index];
         let class = match line.kind {
             LineKind::Hunk | LineKind::Remark => {
-                return format!("<div class=\"hunk\">{}</div>", escape_html(line.text));
+                let class = if line.is_about_last_newline() { "hunk no-newline" } else { "hunk" };
+                let text = unseen::to_html(&[line.signs, line.text].concat(), Setting::Code);
+                return format!("<div class=\"{class}\">{text}</div>");
             }
             LineKind::Context => "line",
             LineKind::Added => "line added",
@@ -94,8 +103,10 @@ impl Drawing<'_> {
             number.map(|number| format!(" data-{name}=\"{number}\"")).unwrap_or_default()
         };
         let (old, new) = (number("old", line.old_number), number("new", line.new_number));
+        // A merge has a sign for each parent.
+        let signs = if line.signs.len() > 1 { format!(" style=\"--signs:'{}'\"", line.signs) } else { String::new() };
         format!(
-            "<div class=\"{class}\" data-line=\"{index}\" data-side=\"{side}\"{old}{new}><code>{}</code></div>",
+            "<div class=\"{class}\"{signs} data-line=\"{index}\" data-side=\"{side}\"{old}{new}><code>{}</code></div>",
             self.code(index)
         )
     }
@@ -106,30 +117,6 @@ impl Drawing<'_> {
         let changed = self.partners[index]
             .and_then(|partner| changed_words(text, self.file.lines[partner].text))
             .unwrap_or_default();
-        let placeholders: Vec<_> = bind::spans(if self.is_bound { text } else { "" }).collect();
-        let placeholder_at = |place: usize| {
-            placeholders.get(placeholders.partition_point(|span| span.end <= place)).filter(|span| span.start <= place)
-        };
-
-        let edges = placeholders
-            .iter()
-            .chain([&changed, &(0..text.len())])
-            .flat_map(|span| [span.start, span.end])
-            .collect::<Vec<_>>();
-        let mut cuts: Vec<usize> = runs.iter().map(|(start, _)| *start).chain(edges).collect();
-        cuts.retain(|cut| placeholder_at(*cut).is_none_or(|span| span.start == *cut));
-        cuts.sort_unstable();
-        cuts.dedup();
-        let piece = |cut: &[usize]| {
-            let (span, html) = (cut[0]..cut[1], escape_html(&text[cut[0]..cut[1]]));
-            let html = match runs.iter().rfind(|(start, _)| *start <= span.start) {
-                _ if placeholder_at(span.start).is_some() => format!("<span data-bind=\"{html}\">{html}</span>"),
-                Some((_, class)) if !class.is_empty() => format!("<span class=\"{class}\">{html}</span>"),
-                _ => html,
-            };
-            let opening = if span.start == changed.start && !changed.is_empty() { "<mark>" } else { "" };
-            format!("{opening}{html}{}", if span.end == changed.end { "</mark>" } else { "" })
-        };
-        cuts.windows(2).map(piece).collect()
+        Styling { runs, changed, is_bound: self.is_bound }.html(text)
     }
 }

@@ -25,6 +25,8 @@ static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
         ("storage", "keyword"),
         ("variable.language", "keyword"),
         ("markup.heading", "keyword"),
+        ("markup.inserted", "inserted"),
+        ("markup.deleted", "deleted"),
         ("entity", "name"),
         ("variable.function", "name"),
         ("support", "constant"),

@@ -1,15 +1,21 @@
-//! Code and diffs as HTML. The page gets an outline with the first lines, and fetches the rest as it scrolls.
+//! Documents, code and diffs as HTML. The page gets an outline with the first lines, and fetches the rest as it scrolls.
 //!
 //! Doing this here keeps the grammars, the diff parser and a large diff itself out of the page.
 
 mod chunk;
+pub mod diagram;
+pub mod fence;
 mod highlight;
+mod line;
 mod outline;
 mod parsed;
+mod place;
+mod prose;
 mod renderings;
 #[cfg(test)]
 mod tests;
 
+pub use place::Chunked;
 pub use renderings::Renderings;
 
 use std::io;
@@ -20,6 +26,7 @@ use agentui_core::content::{Block, markdown};
 use agentui_core::question::Definition;
 
 use parsed::Listing;
+use prose::Prose;
 
 /// Gives the text that a block's `stored` names.
 pub type ReadText<'a> = &'a dyn Fn(&str) -> io::Result<String>;
@@ -28,6 +35,8 @@ pub struct Rendering {
     /// The definition as the page gets it, with its text already turned into HTML.
     pub page: Arc<Definition>,
     listings: Vec<Arc<Listing>>,
+    /// Only those that have chunks to fetch.
+    documents: Vec<Arc<Prose>>,
     /// About how much memory it holds.
     bytes: usize,
 }
@@ -35,7 +44,7 @@ pub struct Rendering {
 impl Rendering {
     /// This takes seconds for the largest texts.
     fn new(definition: &Definition, read_text: ReadText) -> Self {
-        let (mut page, mut listings) = (definition.clone(), Vec::new());
+        let (mut page, mut listings, mut documents) = (definition.clone(), Vec::new(), Vec::new());
         let mut outline = |listing: Listing| {
             let html = listing.outline();
             listings.push(Arc::new(listing));
@@ -44,7 +53,14 @@ impl Rendering {
         for block in &mut page.spec.content {
             restore_text(block, read_text);
             match block {
-                Block::Markdown(text) => text.html = Some(markdown::to_html_with_lines(&text.value)),
+                Block::Markdown(text) => {
+                    let prose = Prose::of(text);
+                    text.html = Some(prose.opening());
+                    if !prose.is_sent_whole() {
+                        text.value = String::new();
+                    }
+                    documents.extend(prose.has_chunks().then(|| Arc::new(prose)));
+                }
                 Block::Code(code) => code.html = outline(Listing::of_code(code)),
                 Block::Diff(diff) => {
                     diff.html = outline(Listing::of_diff(std::mem::take(&mut diff.value), diff.filename.clone()));
@@ -52,12 +68,21 @@ impl Rendering {
                 Block::Image(_) | Block::Sample(_) | Block::Computed(_) => {}
             }
         }
-        let bytes = json_size(&page) + listings.iter().map(|listing| listing.bytes()).sum::<usize>();
-        Self { page: Arc::new(page), listings, bytes }
+        let bytes = json_size(&page)
+            + listings.iter().map(|listing| listing.bytes()).sum::<usize>()
+            + documents.iter().map(|prose| prose.bytes()).sum::<usize>();
+        Self { page: Arc::new(page), listings, documents, bytes }
     }
 
-    /// The listing that a chunk's address names.
-    pub fn listing(&self, digest: u64) -> Option<Arc<Listing>> {
+    /// What a chunk's address names.
+    pub fn chunked(&self, digest: u64) -> Option<Arc<dyn Chunked>> {
+        match self.documents.iter().find(|prose| prose.digest == digest) {
+            Some(prose) => Some(prose.clone()),
+            None => Some(self.listing(digest)?),
+        }
+    }
+
+    fn listing(&self, digest: u64) -> Option<Arc<Listing>> {
         self.listings.iter().find(|listing| listing.digest == digest).cloned()
     }
 }

@@ -3,7 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use agentui_core::content::code::Code;
-use agentui_core::content::diff::{self, File, Line, LineKind};
+use agentui_core::content::diff::{self, File, Line, LineKind, Reading};
+use agentui_core::content::unseen;
 
 pub struct Listing {
     /// Names the listing in its chunks' addresses.
@@ -33,14 +34,16 @@ self_cell::self_cell!(
 
 impl Listing {
     pub(crate) fn of_diff(text: String, filename: Option<String>) -> Self {
-        Self {
-            digest: digest((&text, &filename)),
-            is_diff: true,
-            is_bound: false,
-            language: None,
-            filename,
-            text: ParsedText::new(text, |text| diff::parse(text).into_iter().map(PairedFile::of).collect()),
-        }
+        let (digest, mut is_diff) = (digest((&text, &filename)), true);
+        let text = ParsedText::new(text, |text| match diff::read(text) {
+            Reading::Diff { files, .. } => files.into_iter().map(PairedFile::of).collect(),
+            Reading::Plain(_) => {
+                is_diff = false;
+                vec![PairedFile::of(as_file(text, 1))]
+            }
+        });
+        // The lines of plain text are not the lines of the file that the block names.
+        Self { digest, is_diff, is_bound: false, language: None, filename: filename.filter(|_| is_diff), text }
     }
 
     pub(crate) fn of_code(code: &Code) -> Self {
@@ -58,7 +61,9 @@ impl Listing {
     /// About how much memory it holds.
     pub(crate) fn bytes(&self) -> usize {
         let lines: usize = self.files().iter().map(|paired| paired.file.lines.capacity()).sum();
-        self.text.borrow_owner().len() + lines * (size_of::<Line>() + size_of::<Option<usize>>())
+        let files: usize =
+            self.files().iter().map(|paired| size_of::<PairedFile>() + size_of_val(&paired.file.header[..])).sum();
+        self.text.borrow_owner().len() + files + lines * (size_of::<Line>() + size_of::<Option<usize>>())
     }
 
     pub(crate) fn files(&self) -> &[PairedFile<'_>] {
@@ -76,13 +81,14 @@ impl<'a> PairedFile<'a> {
     }
 }
 
-fn digest(parts: impl Hash) -> u64 {
+pub(crate) fn digest(parts: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     parts.hash(&mut hasher);
     hasher.finish()
 }
 
-fn as_file(code: &str, first_line: u32) -> File<'_> {
-    let line = |(number, text)| Line { kind: LineKind::Context, text, old_number: None, new_number: Some(number) };
-    File { lines: (first_line..).zip(code.lines()).map(line).collect(), ..File::default() }
+pub(crate) fn as_file(code: &str, first_line: u32) -> File<'_> {
+    let line =
+        |(number, text)| Line { kind: LineKind::Context, signs: "", text, old_number: None, new_number: Some(number) };
+    File { lines: (first_line..).zip(unseen::lines(code)).map(line).collect(), ..File::default() }
 }

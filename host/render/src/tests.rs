@@ -31,7 +31,8 @@ fn code_lines(html: &str) -> Vec<String> {
 
 /// Every chunk has a place in the outline, is inert, and shows its lines as they were written.
 fn check(listing: &Listing) {
-    let outline = listing.outline();
+    let groups = (1..).map_while(|group| listing.fetch("files", group, false));
+    let outline = listing.outline() + &groups.collect::<String>();
     inert_text(&outline);
     for (place, paired) in listing.files().iter().enumerate() {
         for (chunk, lines) in paired.file.lines.chunks(CHUNK_LINES).enumerate() {
@@ -120,4 +121,53 @@ fn a_text_that_cannot_be_read_says_so() {
     let lost = definition(json!({ "kind": "diff", "value": "", "stored": "abc" }));
     let shown = json!(Rendering::new(&lost, &no_text).page.spec.content[0]);
     assert!(shown["html"].as_str().unwrap().contains("cannot read <code>blobs/abc</code>"), "{shown}");
+}
+
+/// The HTML with every place that is fetched once replaced by what the page would fetch for it.
+fn fetched_whole(block: Value) -> (usize, String) {
+    let rendering = Rendering::new(&definition(block), &no_text);
+    let opening = json!(rendering.page.spec.content[0])["html"].as_str().unwrap().to_owned();
+    let mut whole = opening.clone();
+    for address in opening.split("data-chunk=\"").skip(1).map(|rest| rest.split_once('"').unwrap().0) {
+        let [digest, part, chunk] = address.split('/').collect::<Vec<_>>()[..] else { panic!("{address}") };
+        let chunked = rendering.chunked(digest.parse().unwrap()).unwrap();
+        whole += &chunked.fetch(part, chunk.parse().unwrap(), false).unwrap();
+    }
+    (opening.len(), whole)
+}
+
+#[test]
+fn a_long_document_opens_small_and_is_all_there() {
+    let numbered = |line: fn(usize) -> String| (0..9_000).map(line).collect::<String>();
+    for value in [
+        numbered(|n| format!("## Step w{n}w\n\nSome text.\n\n")),
+        numbered(|n| format!("1. An item of a very long list, which goes on and on and on, w{n}w\n")),
+        "|a|b|\n|-|-|\n".to_owned()
+            + &numbered(|n| format!("| A row of a very long table, which goes on and on | w{n}w |\n")),
+    ] {
+        let (opening, whole) = fetched_whole(json!({ "kind": "markdown", "value": value }));
+        assert!(opening * 4 < whole.len(), "{opening} of {}", whole.len());
+        let text = inert_text(&whole);
+        let found: std::collections::BTreeSet<usize> = text.split('w').filter_map(|word| word.parse().ok()).collect();
+        assert_eq!(found.len(), 9_000);
+    }
+}
+
+#[test]
+fn a_diff_of_many_files_opens_small_and_is_all_there() {
+    let value: String = (0..500).map(|n| format!("--- a/f{n}\n+++ b/f{n}\n@@ -1 +1 @@\n-a\n+b\n")).collect();
+    let (opening, whole) = fetched_whole(json!({ "kind": "diff", "value": value }));
+    assert!(opening * 10 < whole.len());
+    assert!(whole.contains("500 files changed"));
+    assert!((0..500).all(
+        |n| whole.contains(&format!("href=\"#file-{n}\"")) && whole.contains(&format!("data-anchor=\"file-{n}\""))
+    ));
+}
+
+#[test]
+fn only_lines_that_are_known_to_be_unchanged_fold() {
+    let folds = |value: String| listing(json!({ "kind": "diff", "value": value })).outline().contains("class=\"fold\"");
+    assert!(folds(format!("@@ -1,20 +1,21 @@\n{}+a", " same\n".repeat(20))));
+    assert!(!folds(format!("{}+a", "prose\n".repeat(20))));
+    assert!(!folds(" f | 2 +-\n".repeat(20)));
 }

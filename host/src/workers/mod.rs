@@ -19,6 +19,7 @@ pub fn dispatch(channel: Channel) -> Option<ExitCode> {
         worker::BROWSER => agentui_client::browser::launch(arguments.next()?.to_str()?),
         #[cfg(feature = "computed")]
         worker::COMPUTED => return Some(agentui_evidence::computed::serve()),
+        worker::DIAGRAM => return Some(agentui_render::diagram::serve()),
         command::WORKER_ARGUMENT => return Some(pty::run()),
         _ => return None,
     };

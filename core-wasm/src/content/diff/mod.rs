@@ -1,8 +1,15 @@
 //! Unified diffs.
 
+mod check;
+mod file;
+mod hunk;
+mod names;
+mod opening;
 mod parse;
 mod words;
 
+pub use check::{Reading, read};
+pub use file::{File, Line, LineKind, Relation};
 pub use parse::parse;
 pub use words::changed_words;
 
@@ -42,6 +49,10 @@ pub struct Diff {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub read: Option<Provenance>,
+    /// What both the agent and the person should know about how this was read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
+    pub warnings: Vec<String>,
     /// The name of the file in which the hub keeps a long `value`, which is then empty here.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
@@ -62,12 +73,18 @@ pub struct Git {
 
 impl Diff {
     pub(super) fn read(fields: &mut Fields, scope: &mut Scope) -> Option<Self> {
-        let paths = fields.optional("paths").map(|node| node.each(0..=limits::OPTIONS, "paths", |path| path.label()));
+        let mut paths =
+            fields.optional("paths").map(|node| node.each(0..=limits::OPTIONS, "paths", |path| path.label()));
         let (cwd, filename) = (fields.text("cwd"), fields.text("filename"));
         let source = match fields.optional("git") {
             Some(node) => {
-                if ["value", "path"].map(|key| fields.optional(key).is_some()).contains(&true) {
+                let (value, path) = (fields.optional("value"), fields.optional("path"));
+                if value.is_some() {
                     return node.fail(|| "give only one of value, path and git".into());
+                }
+                // Beside git, a path can only mean the part of the checkout to show.
+                if let Some(path) = path {
+                    paths.get_or_insert(Some(Vec::new())).as_mut()?.push(path.label()?);
                 }
                 let git =
                     Git { revision: node.label()?.trim().to_owned(), paths: paths.unwrap_or(Some(Vec::new()))?, cwd };
@@ -78,7 +95,7 @@ impl Diff {
                 if paths.is_some() || cwd.is_some() {
                     fields.fail::<()>("git", || "missing; paths and cwd go only with it".into());
                 }
-                source::read(fields, scope, "a unified diff, git")?
+                source::read(fields, "a unified diff, git", |path| scope.files.source_text(path))?
             }
         };
         if source.text.trim().is_empty() {
@@ -88,6 +105,7 @@ impl Diff {
             return source.node.fail(|| "the diff has terminal colours, which hide its signs; use --no-color".into());
         }
         Some(Self {
+            warnings: read(&source.text).warning().into_iter().collect(),
             value: source.text,
             path: None,
             git: None,
@@ -98,74 +116,5 @@ impl Diff {
             stored: None,
             html: None,
         })
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct File<'a> {
-    /// `None` for a new file, and when the diff names none.
-    pub old_path: Option<String>,
-    /// `None` for a deleted file, and when the diff names none.
-    pub new_path: Option<String>,
-    pub is_binary: bool,
-    pub lines: Vec<Line<'a>>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Line<'a> {
-    pub kind: LineKind,
-    /// Without its sign.
-    pub text: &'a str,
-    pub old_number: Option<u32>,
-    pub new_number: Option<u32>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum LineKind {
-    Context,
-    Added,
-    Removed,
-    Hunk,
-    /// Anything else, such as "No newline at end of file" or a mode change. A reviewer sees every line.
-    Remark,
-}
-
-impl File<'_> {
-    pub fn path(&self) -> Option<&str> {
-        self.new_path.as_deref().or(self.old_path.as_deref())
-    }
-
-    pub fn count(&self, kind: LineKind) -> usize {
-        self.lines.iter().filter(|line| line.kind == kind).count()
-    }
-
-    /// "new", "deleted" or "renamed from …", for anything but an edit.
-    pub fn fate(&self) -> Option<String> {
-        match (&self.old_path, &self.new_path) {
-            (None, Some(_)) => Some("new".to_owned()),
-            (Some(_), None) => Some("deleted".to_owned()),
-            (Some(old), Some(new)) if old != new => Some(format!("renamed from {old}")),
-            _ => None,
-        }
-    }
-
-    /// For each line, the line that it replaces or is replaced by, when a run of removals meets one of additions.
-    pub fn partners(&self) -> Vec<Option<usize>> {
-        let mut partners = vec![None; self.lines.len()];
-        let mut unpaired = 0..0;
-        for (index, line) in self.lines.iter().enumerate() {
-            match line.kind {
-                LineKind::Removed if unpaired.end == index => unpaired.end += 1,
-                LineKind::Removed => unpaired = index..index + 1,
-                LineKind::Added => {
-                    if let Some(removed) = unpaired.next() {
-                        (partners[index], partners[removed]) = (Some(removed), Some(index));
-                    }
-                }
-                LineKind::Context | LineKind::Hunk => unpaired = 0..0,
-                LineKind::Remark => {}
-            }
-        }
-        partners
     }
 }

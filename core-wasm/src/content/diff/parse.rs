@@ -1,190 +1,225 @@
-//! Reads what git writes, and also what agents type: no headers, or hunk counts that are wrong.
+//! Reads what git, svn, hg and `diff -u` write, and also what agents type: no headers, or hunk counts that are wrong.
 
-use super::{File, Line, LineKind};
+use super::hunk::Hunk;
+use super::opening::{self, Expect};
+use super::{File, Line, LineKind, Relation, names};
+use crate::content::unseen;
 
+/// `git format-patch` signs off with this.
+const SIGNATURE: &str = "-- ";
+
+/// The files of a unified diff. [`super::read`] also checks that the text is one.
 pub fn parse(text: &str) -> Vec<File<'_>> {
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
-    let lines: Vec<&str> =
-        if text.contains('\n') { text.lines().collect() } else { text.split_terminator('\r').collect() };
-    let mut parser = Parser::default();
-    let mut rest = &lines[..];
+    parse_lines(&lines(text)).files
+}
+
+pub(super) fn lines(text: &str) -> Vec<&str> {
+    let mut lines = unseen::lines(text.trim_start_matches('\u{feff}'));
+    while lines.pop_if(|line| bare(line).is_empty()).is_some() {}
+    lines
+}
+
+pub(super) struct Parsed<'a> {
+    pub files: Vec<File<'a>>,
+    /// The text ends before the last hunk has the lines that its header promised.
+    pub ends_early: bool,
+}
+
+pub(super) fn parse_lines<'a>(lines: &[&'a str]) -> Parsed<'a> {
+    let mut parser = Parser { files: Vec::new(), file: File::default(), expect: Expect::Lines, hunk: Hunk::UNNUMBERED };
+    let mut rest = lines;
     while !rest.is_empty() {
         rest = &rest[parser.take(rest)..];
     }
+    // Up to three blank lines of context are lost whenever a diff's end is trimmed.
+    let ends_early = !matches!(parser.hunk.promised(), (old @ 0..=3, new) if old == new);
     parser.finish_file();
-    parser.files
+    Parsed { files: parser.files, ends_early }
 }
 
-#[derive(Default)]
+/// Only a line of code can have a carriage return that matters.
+fn bare(line: &str) -> &str {
+    line.trim_end_matches('\r')
+}
+
 struct Parser<'a> {
     files: Vec<File<'a>>,
     file: File<'a>,
-    place: Place,
-    /// The next line's number on the old and the new side.
-    numbers: Option<(u32, u32)>,
-    /// How many more old and new lines the hunk's header promised.
-    promised: (u32, u32),
-}
-
-#[derive(Default, PartialEq)]
-enum Place {
-    /// Between a commit's first line and its first file, where a dash starts a list item and removes nothing.
-    CommitMessage,
-    /// Between `diff --git` and the file's first hunk.
-    GitHeader,
-    #[default]
-    Body,
+    /// With `Nothing`, this is prose such as a commit message, where a dash starts a list item and removes nothing.
+    expect: Expect,
+    hunk: Hunk,
 }
 
 impl<'a> Parser<'a> {
     /// Takes what starts at the first line, and says how many lines that was.
     fn take(&mut self, lines: &[&'a str]) -> usize {
-        let line = lines[0];
-        if let Some(paths) = line.strip_prefix("diff --git ") {
-            self.finish_file();
-            (self.file.old_path, self.file.new_path) = git_paths(paths);
-            self.place = Place::GitHeader;
-        } else if let Some((old, new)) = self.file_header(lines) {
-            if std::mem::take(&mut self.place) != Place::GitHeader {
-                self.finish_file();
-            }
-            (self.file.old_path, self.file.new_path) = header_paths(old, new);
+        let [line, next, third] = [0, 1, 2].map(|index| lines.get(index).copied().map_or("", bare));
+        if self.is_in_header() && self.take_header(line, next) {
+            return 1;
+        }
+        if let Some((file, expect)) = opening::read(line, next) {
+            self.open(file, expect);
+        } else if self.is_pair_of_paths(line, next, third) {
+            self.take_paths(line, next, third);
             return 2;
         } else if line.starts_with("@@") {
-            self.start_hunk(line);
-        } else if starts_commit(line) {
-            self.finish_file();
-            self.place = Place::CommitMessage;
-            self.push(LineKind::Remark, line);
+            (self.hunk, self.expect) = (Hunk::of(line), Expect::Lines);
+            self.file.lines.push(Line::unsigned(LineKind::Hunk, line));
+        } else if opening::starts_commit(line) {
+            self.open(File::default(), Expect::Nothing);
+            self.remark(line);
+        } else if self.expect == Expect::Nothing {
+            self.remark(line);
+        } else if self.is_in_header() && (self.hunk.split(line).is_none() || line == SIGNATURE) {
+            self.take_other_header(line);
         } else {
-            match self.place {
-                Place::CommitMessage => self.push(LineKind::Remark, line),
-                Place::GitHeader => self.take_git_header(line),
-                Place::Body => self.take_body(line),
-            }
+            self.expect = Expect::Lines;
+            self.take_body(lines[0]);
         }
         1
     }
 
+    fn is_in_header(&self) -> bool {
+        matches!(self.expect, Expect::GitHeader | Expect::Paths)
+    }
+
+    fn open(&mut self, mut file: File<'a>, expect: Expect) {
+        // `svn diff --git` opens each file twice.
+        if self.expect == Expect::Paths && expect == Expect::GitHeader && self.file.lines.is_empty() {
+            file.header.splice(..0, std::mem::take(&mut self.file).header);
+        }
+        self.set_preamble_aside();
+        self.finish_file();
+        (self.file, self.expect) = (file, expect);
+    }
+
+    /// Whatever comes before the first header, and is under no `@@`, is about the diff and not part of it.
+    fn set_preamble_aside(&mut self) {
+        if self.file.path().is_none() && self.file.count(LineKind::Hunk) == 0 {
+            self.file.lines.iter_mut().for_each(|line| line.kind = LineKind::Remark);
+        }
+    }
+
     /// A removed `-- a` before an added `++ b` looks the same as a header, so the hunk's counts decide.
-    fn file_header(&self, lines: &[&'a str]) -> Option<(&'a str, &'a str)> {
-        let paths = (lines[0].strip_prefix("--- ")?, lines.get(1)?.strip_prefix("+++ ")?);
-        let hunk_follows = lines.get(2).is_some_and(|line| line.starts_with("@@"));
-        let is_body = match self.promised {
+    fn is_pair_of_paths(&self, line: &str, next: &str, third: &str) -> bool {
+        let is_body = match self.hunk.promised() {
             (0, _) | (_, 0) => false,
             (1, 1) => true,
-            _ => !hunk_follows,
+            _ => self.hunk.is_merge() || !third.starts_with("@@"),
         };
-        (!is_body).then_some(paths)
+        line.starts_with("--- ") && next.starts_with("+++ ") && !is_body
     }
 
-    fn start_hunk(&mut self, line: &'a str) {
-        let range = |word: Option<&str>, sign: char| -> Option<(u32, u32)> {
-            let range = word?.strip_prefix(sign)?;
-            let (start, count) = range.split_once(',').unwrap_or((range, "1"));
-            Some((start.parse().ok()?, count.parse().ok()?))
-        };
-        let mut words = line.split(' ').skip(1);
-        let ranges = range(words.next(), '-').zip(range(words.next(), '+'));
-        self.numbers = ranges.map(|(old, new)| (old.0, new.0));
-        self.promised = ranges.map_or((0, 0), |(old, new)| (old.1, new.1));
-        self.place = Place::Body;
-        self.push(LineKind::Hunk, line);
-    }
-
-    fn take_git_header(&mut self, line: &'a str) {
-        if let Some(path) = line.strip_prefix("rename from ") {
-            self.file.old_path = Some(unquote(path));
-        } else if let Some(path) = line.strip_prefix("rename to ") {
-            self.file.new_path = Some(unquote(path));
-        } else if line.starts_with("new file mode") {
+    fn take_paths(&mut self, old_line: &'a str, new_line: &'a str, hunk: &str) {
+        let (old, new) = (&old_line[4..], &new_line[4..]);
+        let named = names::name(new).or_else(|| names::name(old)).unwrap_or_default();
+        let is_same_file = self.is_in_header() && self.file.path().is_none_or(|path| named.ends_with(path));
+        if !is_same_file {
+            // Times mean that `diff` compared two files. Without them, two names are a typed rename.
+            let relation = if old.contains('\t') { Relation::Compared } else { Relation::Changed };
+            if self.expect == Expect::GitHeader
+                && self.file.relation == Relation::Compared
+                && self.file.fate().is_some()
+            {
+                // The opening line's two names could not be told apart, and these lines settle them.
+                (self.file.old_path, self.file.new_path) = (None, None);
+            } else {
+                self.open(File { relation, ..File::default() }, Expect::Lines);
+            }
+        }
+        if self.file.path().is_none() {
+            (self.file.old_path, self.file.new_path) = names::of_header(old, new, !self.file.header.is_empty());
+        }
+        if names::name(old).is_none() || names::is_dated_zero(old) && hunk.starts_with("@@ -0,0 ") {
             self.file.old_path = None;
-        } else if line.starts_with("deleted file mode") {
+        }
+        if names::name(new).is_none() || names::is_dated_zero(new) && hunk.contains(" +0,0 @@") {
             self.file.new_path = None;
-        } else if line.starts_with("Binary files ") || line == "GIT binary patch" {
-            self.file.is_binary = true;
-        } else if line.starts_with(['+', '-', ' ']) {
-            self.place = Place::Body;
-            self.take_body(line);
-        } else if !self.file.is_binary && !line.starts_with("index ") && !line.contains("similarity index ") {
-            self.push(LineKind::Remark, line);
+        }
+        self.file.header.extend([old_line, new_line]);
+        self.expect = Expect::Lines;
+    }
+
+    /// Takes a line whose whole meaning shows in the file's heading.
+    fn take_header(&mut self, line: &'a str, next: &str) -> bool {
+        let file = &mut self.file;
+        let after = |start: &str| line.strip_prefix(start).map(names::unquote);
+        if let Some(path) = after("rename from ") {
+            (file.old_path, file.relation) = (Some(path), Relation::Changed);
+        } else if let Some(path) = after("copy from ") {
+            (file.old_path, file.relation) = (Some(path), Relation::Copied);
+        } else if let Some(path) = after("rename to ").or(after("copy to ")) {
+            file.new_path = Some(path);
+        } else if let Some(mode) = line.strip_prefix("new file mode ") {
+            file.old_path = None;
+            // A new program or link is not an ordinary new file.
+            if mode != "100644" {
+                return false;
+            }
+        } else if line.starts_with("deleted file mode") {
+            file.new_path = None;
+        } else if ["Binary file", "GIT binary patch", "Cannot display: "].iter().any(|start| line.starts_with(start)) {
+            file.is_binary = true;
+        } else {
+            let is_a_parent = line.starts_with("--- ") && next.starts_with("--- ") && file.relation == Relation::Merged;
+            let starts = ["index ", "similarity index ", "dissimilarity index ", "===="];
+            if !is_a_parent && !starts.iter().any(|start| line.starts_with(start)) {
+                return false;
+            }
+        }
+        file.header.push(line);
+        true
+    }
+
+    fn take_other_header(&mut self, line: &'a str) {
+        if line == SIGNATURE {
+            self.expect = Expect::Nothing;
+        }
+        if self.file.is_binary && line != SIGNATURE {
+            self.file.header.push(line);
+        } else {
+            self.remark(line);
         }
     }
 
     fn take_body(&mut self, line: &'a str) {
-        match line.split_at_checked(1) {
-            // `git format-patch` signs off with this.
-            Some(("-", "- ")) if self.numbers.is_some() && self.promised == (0, 0) => self.push(LineKind::Remark, line),
-            Some(("+", text)) => self.push(LineKind::Added, text),
-            Some(("-", text)) => self.push(LineKind::Removed, text),
-            Some((" ", text)) => self.push(LineKind::Context, text),
-            Some(("\\", text)) => self.push(LineKind::Remark, text.trim_start()),
+        let is_signature = self.hunk.is_complete() && bare(line) == SIGNATURE;
+        if let Some((signs, text)) = self.hunk.split(line).filter(|_| !is_signature) {
+            self.file.lines.push(self.hunk.take(signs, text));
+        } else if let Some(rest) = line.strip_prefix('\\') {
+            let (signs, text) = line.split_at(line.len() - rest.trim_start_matches(' ').len());
+            self.file.lines.push(Line { signs, ..Line::unsigned(LineKind::Remark, bare(text)) });
+        } else if line.starts_with("*** ") {
+            self.remark(bare(line));
+        } else if !self.hunk.is_complete() {
             // Editors strip the space from an empty context line, and people leave it off others.
-            _ if self.promised != (0, 0) || self.numbers.is_none() => self.push(LineKind::Context, line),
-            _ if line.is_empty() => {}
-            _ => self.push(LineKind::Remark, line),
+            self.file.lines.push(self.hunk.take("", line));
+        } else if !bare(line).is_empty() {
+            self.remark(bare(line));
+            // A program's counts can be trusted, so what follows its hunk is prose. A typed hunk may go on.
+            if self.file.is_from_a_program() {
+                self.expect = Expect::Nothing;
+            }
         }
     }
 
-    fn push(&mut self, kind: LineKind, text: &'a str) {
-        let in_old = matches!(kind, LineKind::Context | LineKind::Removed);
-        let in_new = matches!(kind, LineKind::Context | LineKind::Added);
-        let old_number = self.numbers.filter(|_| in_old).map(|(old, _)| old);
-        let new_number = self.numbers.filter(|_| in_new).map(|(_, new)| new);
-        self.file.lines.push(Line { kind, text, old_number, new_number });
-        let (old, new) = (u32::from(in_old), u32::from(in_new));
-        self.numbers = self.numbers.map(|next| (next.0.saturating_add(old), next.1.saturating_add(new)));
-        self.promised = (self.promised.0.saturating_sub(old), self.promised.1.saturating_sub(new));
+    fn remark(&mut self, text: &'a str) {
+        self.file.lines.push(Line::unsigned(LineKind::Remark, text));
     }
 
     fn finish_file(&mut self) {
-        let file = std::mem::take(&mut self.file);
+        let mut file = std::mem::take(&mut self.file);
         if file != File::default() {
+            file.settle_endings();
             self.files.push(file);
         }
-        (self.numbers, self.promised) = (None, (0, 0));
+        self.hunk = Hunk::UNNUMBERED;
     }
 }
 
-/// As `git format-patch` and `git log` write it.
-fn starts_commit(line: &str) -> bool {
-    let hash = line.strip_prefix("From ").or(line.strip_prefix("commit ")).and_then(|rest| rest.split(' ').next());
-    hash.is_some_and(|hash| matches!(hash.len(), 40 | 64) && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
-}
-
-/// The line is ambiguous when a name has a space, but then both names are equal or later lines give them.
-fn git_paths(paths: &str) -> (Option<String>, Option<String>) {
-    let halves = paths.split_at_checked(paths.len() / 2).and_then(|(old, new)| Some((old, new.strip_prefix(' ')?)));
-    let (old, new) = halves.or_else(|| paths.split_once(' ')).unwrap_or((paths, paths));
-    header_paths(old, new)
-}
-
-fn header_paths(old: &str, new: &str) -> (Option<String>, Option<String>) {
-    // `diff -u` puts a time after a tab.
-    let name = |path: &str| unquote(path.split_once('\t').map_or(path.trim_end(), |(name, _)| name));
-    let [old, new] = [old, new].map(|path| Some(name(path)).filter(|path| path != "/dev/null"));
-    let has_prefix = |path: &Option<String>, prefix| path.as_ref().is_none_or(|path| path.starts_with(prefix));
-    let prefix_length = if has_prefix(&old, "a/") && has_prefix(&new, "b/") { 2 } else { 0 };
-    [old, new].map(|path| path.map(|path| path[prefix_length..].to_owned())).into()
-}
-
-/// Git quotes unusual paths as C does, with each byte outside ASCII in octal.
-fn unquote(path: &str) -> String {
-    let Some(quoted) = path.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return path.to_owned() };
-    let mut bytes = Vec::new();
-    let mut rest = quoted.as_bytes();
-    while let Some((&first, tail)) = rest.split_first() {
-        let (byte, tail) = match (first, tail) {
-            (b'\\', [a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', tail @ ..]) => {
-                ((a - b'0') << 6 | (b - b'0') << 3 | (c - b'0'), tail)
-            }
-            (b'\\', [b't', tail @ ..]) => (b'\t', tail),
-            (b'\\', [b'n', tail @ ..]) => (b'\n', tail),
-            (b'\\', [escaped, tail @ ..]) => (*escaped, tail),
-            _ => (first, tail),
-        };
-        bytes.push(byte);
-        rest = tail;
+impl File<'_> {
+    /// Nobody types git's hashes or svn's rule.
+    pub(super) fn is_from_a_program(&self) -> bool {
+        self.header.iter().any(|line| line.starts_with("index ") || line.starts_with("===="))
     }
-    String::from_utf8_lossy(&bytes).into_owned()
 }

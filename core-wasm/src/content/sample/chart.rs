@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::table::is_blank;
 use super::{Operator, Row, Sample};
 use crate::control::Control;
 use crate::{number, values};
@@ -22,6 +23,8 @@ pub struct ChartRow {
     pub note: Option<String>,
     pub shown: String,
     pub bar: Option<Bar>,
+    /// False if the rule's cell is blank, so that neither verdict is true of the row.
+    pub is_judged: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,7 +46,11 @@ impl Sample {
         let rule = &self.rule;
         let shown_field = self.field.as_ref().unwrap_or(&rule.field);
         let number_in = |row: &Row, field: &str| number::from_json(row.get(field)?);
-        let numbers: Option<Vec<f64>> = self.rows.iter().map(|row| number_in(row, shown_field)).collect();
+        let is_numeric = self
+            .rows
+            .iter()
+            .all(|row| row.get(shown_field).is_none_or(is_blank) || number_in(row, shown_field).is_some());
+        let numbers: Vec<_> = self.rows.iter().map(|row| number_in(row, shown_field).filter(|_| is_numeric)).collect();
         let data_span = numbers.iter().flatten().fold((0.0_f64, 0.0_f64), |(low, high), &n| (low.min(n), high.max(n)));
         let quantity = control.kind.quantity().filter(|_| rule.operator.orders() && *shown_field == rule.field);
         let threshold_span =
@@ -53,12 +60,17 @@ impl Sample {
 
         let text_in = |row: &Row, field: &str| row.get(field).map(values::display).filter(|text| !text.is_empty());
         let lay_out = |(index, row): (usize, &Row)| {
-            let value = numbers.as_ref().map(|numbers| numbers[index]);
+            let value = numbers[index];
             ChartRow {
                 index,
                 label: text_in(row, "label").unwrap_or_default(),
                 note: text_in(row, "note"),
-                shown: value.map(|n| number::with_unit(n, unit)).or(text_in(row, shown_field)).unwrap_or_default(),
+                shown: value
+                    .map(|n| number::with_unit(n, unit))
+                    .or(text_in(row, shown_field))
+                    .unwrap_or("no value".into()),
+                is_judged: number_in(row, &rule.field).is_some()
+                    || !rule.operator.orders() && row.get(&rule.field).is_some_and(|cell| !cell.is_null()),
                 bar: value.map(|n| Bar { length: number::fraction(n, from, to), is_outside: n < from || n > to }),
             }
         };
@@ -68,7 +80,8 @@ impl Sample {
             Operator::Above | Operator::AtLeast => -1.0,
             Operator::Equal | Operator::Unequal => return Chart { rows, threshold_span },
         };
-        let key = |row: &ChartRow| direction * number_in(&self.rows[row.index], &rule.field).unwrap_or(0.0);
+        let key =
+            |row: &ChartRow| number_in(&self.rows[row.index], &rule.field).map_or(f64::INFINITY, |n| direction * n);
         rows.sort_by(|a, b| key(a).total_cmp(&key(b)));
         Chart { rows, threshold_span }
     }

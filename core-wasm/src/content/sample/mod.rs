@@ -1,7 +1,11 @@
 //! Real rows, judged live against a control.
 
 mod chart;
+mod delimited;
+mod json;
+mod numbers;
 mod rule;
+mod summaries;
 mod table;
 
 pub use chart::{Bar, Chart, ChartRow, Tally};
@@ -15,6 +19,7 @@ use super::source::{self, Provenance};
 use crate::read::{Fields, Node, describe, did_you_mean};
 use crate::spec::Scope;
 use crate::{limits, number};
+use table::Rows;
 
 pub type Row = Map<String, Value>;
 
@@ -28,7 +33,7 @@ pub struct Sample {
     /// "<row field> <op> <control id>". > >= < <= need a slider or number; == != compare text.
     #[schemars(with = "String")]
     pub rule: Rule,
-    /// Two or more, each {label, note?, and your own fields}.
+    /// Two or more, each {label, note?, and your own fields}. null is no value.
     pub rows: Vec<Row>,
     /// In place of rows: a CSV, TSV, JSON or JSON Lines file. With no label column, its first text column is used.
     #[serde(skip)]
@@ -48,6 +53,10 @@ pub struct Sample {
     /// A field to add up over the rows for which the rule holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub total: Option<Total>,
+    /// What both the agent and the person should know about how this was read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -74,7 +83,7 @@ impl Sample {
         let (rows, path) = (fields.optional("rows"), fields.optional("path"));
         let verdict = fields
             .optional("verdict")
-            .and_then(|node| node.each(2..=2, "strings (holds, does not)", |node| node.label())?.try_into().ok());
+            .and_then(|node| node.each(2..=2, "strings (holds, does not)", |node| node.scalar())?.try_into().ok());
         let (field, unit) = (fields.text("field"), fields.text("unit"));
         let total = fields.optional("total").and_then(Total::read);
         let needs = [
@@ -82,10 +91,13 @@ impl Sample {
             field.as_ref().map(|field| Needed { field, by: "field", is_numeric: false }),
             total.as_ref().map(|total| Needed { field: &total.field, by: "total.field", is_numeric: true }),
         ];
-        let (rows, read) = match (rows, path) {
-            (Some(node), None) => (node.each(2..=limits::SAMPLE_ROWS, "rows", read_row)?, None),
+        let (Rows { rows, warnings, signs }, read) = match (rows, path) {
+            (Some(node), None) => {
+                let rows = table::labelled(node.each(2..=limits::SAMPLE_ROWS, "rows", Node::map)?);
+                (Rows { rows, ..Rows::default() }, None)
+            }
             (None, Some(node)) => {
-                let file = source::from_file(node, scope).filter(|_| rule.is_some())?;
+                let file = source::from_file(node, |path| scope.files.text(path)).filter(|_| rule.is_some())?;
                 let columns: Vec<_> = needs.iter().flatten().collect();
                 (file.node.outcome(table::rows(&file.text, &columns))?, file.read)
             }
@@ -95,7 +107,11 @@ impl Sample {
             (Some(_), Some(node)) => return node.fail(|| "give rows or a path, and not both".into()),
         };
         needs.iter().flatten().for_each(|needed| needed.check(&rows, fields));
-        Some(Self { label: label?, source: source?, rule: rule?, rows, path: None, read, verdict, field, unit, total })
+        let (label, source, rule) = (label?, source?, rule?);
+        // The sign that a column was saved with is its unit, unless the call names one.
+        let unit = unit.or_else(|| signs.get(field.as_ref().unwrap_or(&rule.field)).cloned());
+        let total = total.map(|total| Total { unit: total.unit.or_else(|| signs.get(&total.field).cloned()), ..total });
+        Some(Self { label, source, rule, rows, path: None, read, verdict, field, unit, total, warnings })
     }
 }
 
@@ -114,8 +130,9 @@ impl Needed<'_> {
             return;
         }
         for (index, row) in rows.iter().enumerate() {
-            let message = match row.get(field).filter(|value| !value.is_null()) {
+            let message = match row.get(field) {
                 None => format!("missing; \"{}\" needs it in every row", self.by),
+                Some(value) if table::is_blank(value) => continue,
                 Some(value) if self.is_numeric && number::from_json(value).is_none() => {
                     format!("found {}; expected a number", describe(value))
                 }

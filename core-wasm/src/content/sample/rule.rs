@@ -59,7 +59,7 @@ impl Rule {
     }
 
     pub fn holds(&self, row: &Row, setting: &Value) -> bool {
-        let Some(cell) = row.get(&self.field) else { return false };
+        let Some(cell) = row.get(&self.field).filter(|cell| !cell.is_null()) else { return false };
         let ordered = |test: fn(&f64, &f64) -> bool| {
             number::from_json(cell).zip(setting.as_f64()).is_some_and(|(cell, setting)| test(&cell, &setting))
         };

@@ -1,9 +1,9 @@
 //! A strict reader for the HTML that AgentUI writes, which a page takes as it is.
 
-const TAGS: &str = "a bdi blockquote br code del details div em h2 h3 h4 h5 h6 hr li mark ol p pre span strong summary \
+const TAGS: &str = "a bdi blockquote br code del details div em h2 h3 h4 h5 h6 hr img li mark ol p pre span strong summary sup \
     table tbody td th thead tr ul";
-const ATTRIBUTES: &str = "aria-label class href id open rel role start style tabindex target";
-const LINK_STARTS: [&str; 4] = ["http://", "https://", "mailto:", "#file-"];
+const ATTRIBUTES: &str = "alt aria-label class dir href id loading open rel role start style tabindex target title";
+const LINK_STARTS: [&str; 4] = ["http://", "https://", "mailto:", "#"];
 
 /// The text that a browser would show. Panics unless every tag is closed, and is one that runs and loads nothing.
 pub fn inert_text(html: &str) -> String {
@@ -19,8 +19,8 @@ pub fn inert_text(html: &str) -> String {
         let (name, attributes) = tag.split_once(' ').unwrap_or((tag, ""));
         assert!(TAGS.split(' ').any(|known| known == name), "<{name}> in {html}");
         assert!(name != "a" || !open.contains(&"a"), "a link within a link in {html}");
-        if attributes != "/" {
-            check_attributes(attributes);
+        check_attributes(attributes.trim_end_matches('/'));
+        if !attributes.ends_with('/') {
             open.push(name);
         }
     }

@@ -43,12 +43,16 @@ fn is_sound(spec: &Spec) {
 
 /// A saved widget holds the filled spec, less its assets and provenance, and reads it again as an agent's.
 fn reopens_as_a_widget(spec: &Spec) {
-    let mut saved = json!(spec);
-    for block in saved["content"].as_array_mut().unwrap() {
-        block.as_object_mut().unwrap().shift_remove("read");
-    }
+    let as_saved = |spec: &Spec| {
+        let mut saved = json!(spec);
+        for block in saved["content"].as_array_mut().unwrap() {
+            block.as_object_mut().unwrap().retain(|key, _| key != "read" && key != "warnings");
+        }
+        saved
+    };
+    let saved = as_saved(spec);
     if !saved.to_string().contains("\"asset\"") {
-        assert_eq!(json!(try_spec(saved.clone()).unwrap()), saved);
+        assert_eq!(as_saved(&try_spec(saved.clone()).unwrap()), saved);
     }
 }
 

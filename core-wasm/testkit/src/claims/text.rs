@@ -2,6 +2,7 @@
 
 use agentui_core::content::diff::{self, LineKind};
 use agentui_core::content::sample::{Operator, Rule};
+use agentui_core::content::unseen::{self, Setting};
 use agentui_core::content::{bind, markdown};
 use agentui_core::motion::Easing;
 use serde_json::json;
@@ -15,7 +16,7 @@ pub fn markdown_is_inert_and_keeps_code(source: &str) {
     assert_eq!(visible(&plain), visible(&marked));
     inert_text(&bind::substitute_in_html(&marked, &values(json!({ "a": "\"><script>", "b": "javascript:x" }))));
 
-    if !source.contains(['\r', '\0']) {
+    if unseen::find(source, Setting::Code).next().is_none() {
         let fence = "~".repeat(source.len() + 3);
         let shown = inert_text(&markdown::to_html(&format!("{fence}\n{source}\n{fence}")));
         assert_eq!(shown, format!("{source}\n\n"));
@@ -27,12 +28,10 @@ pub fn a_diff_hides_no_change(text: &str) {
     let files = diff::parse(text);
     let is_header = |line: &&str| line.starts_with("--- ") || line.starts_with("+++ ");
     let mut shown = files.iter().flat_map(|file| &file.lines).map(|line| match line.kind {
-        LineKind::Added => format!("+{}", line.text),
-        LineKind::Removed => format!("-{}", line.text),
-        LineKind::Remark => line.text.to_owned(),
+        LineKind::Added | LineKind::Removed | LineKind::Remark => [line.signs, line.text].concat(),
         LineKind::Context | LineKind::Hunk => String::new(),
     });
-    let text = text.trim_end_matches(['\r', '\n']);
+    every_line_is_kept(text, &files);
     let lines = text.split(if text.contains('\n') { '\n' } else { '\r' });
     for line in lines.filter(|line| line.starts_with(['+', '-']) && !is_header(line)) {
         assert!(shown.any(|other| other.trim_end_matches('\r') == line.trim_end_matches('\r')), "{line:?} is hidden");
@@ -49,6 +48,25 @@ pub fn a_diff_hides_no_change(text: &str) {
             }
         }
     }
+}
+
+/// Each line that is not blank is in some file, as one of its lines or of its header's.
+fn every_line_is_kept(text: &str, files: &[diff::File]) {
+    let mut kept = Vec::new();
+    for file in files {
+        kept.extend(file.header.iter().map(|line| (*line).to_owned()));
+        kept.extend(file.lines.iter().map(|line| [line.signs, line.text].concat()));
+    }
+    let sorted = |lines: Vec<&str>| {
+        let mut lines: Vec<_> =
+            lines.iter().map(|line| line.trim_end_matches('\r').to_owned()).filter(|line| !line.is_empty()).collect();
+        lines.sort();
+        lines
+    };
+    assert_eq!(
+        sorted(kept.iter().map(String::as_str).collect()),
+        sorted(unseen::lines(text.trim_start_matches('\u{feff}')))
+    );
 }
 
 /// The page fills the spans that the hub marked one by one, and must get what filling the whole text gives.

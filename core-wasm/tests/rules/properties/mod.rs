@@ -1,6 +1,7 @@
 //! The claims, over seeded input. `fuzz/` holds the same claims to input that coverage guides.
 
 mod commands;
+mod documents;
 mod written_specs;
 
 use std::cell::RefCell;
@@ -60,11 +61,13 @@ fn spliced(pieces: &'static [&str], most: usize) -> impl Strategy<Value = String
 const MARKDOWN: &[&str] = &[
     "<img src=x>", "<script>", "[a](", "[", "]", "javascript:", "http://x", "<a@b.c>", "!", ")", "`", "```", "\n", "\n\n",
     "\"", "*", "# ", " ", "- ", "[ ] ", "> ", "|", "|-|", "{{a}}", "{{b}}", "%7B%7B", "&lt;", "é",
+    "[^a]", "[^a]: ", "[a]: ", "[!NOTE]", "---\n", "a: b\n", "#a", "www.", "<br>", "\u{202e}", "    ",
 ];
 #[rustfmt::skip]
 const DIFF: &[&str] = &[
     "+x y\n", "-é y\n", " same\n", "\n", "@@ -1,2 +4294967295 @@\n", "@@\n", "diff --git é \"b\n", "--- \"\\3\n", "+++ b\n",
     "Binary files a and b differ\n", "GIT binary patch\n", "-- \n", "commit 0123456789012345678901234567890123456789\n",
+    "@@@ -1,2 -1 +1,2 @@@\n", "diff --cc é\n", " +é\r\n", "Index: b\n====\n", "index 1..2\n", "Only in a: b\n", "diff -ru a b\n", "\\ é\n",
 ];
 
 proptest! {

@@ -1,6 +1,6 @@
 //! Runs git within a time limit, and ends it when nobody wants its output any more.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
@@ -43,10 +43,16 @@ impl<'a> Runner<'a> {
         Self { limit, deadline: Instant::now() + limit, cancellation }
     }
 
-    pub fn run(&self, command: &mut Command) -> anyhow::Result<String> {
+    pub fn run(&self, command: &mut Command) -> anyhow::Result<Vec<u8>> {
+        self.run_with_input(command, &[])
+    }
+
+    pub fn run_with_input(&self, command: &mut Command, input: &[u8]) -> anyhow::Result<Vec<u8>> {
+        let mut stdin = tempfile::tempfile()?;
+        stdin.write_all(input).and_then(|()| stdin.rewind())?;
         // A file, because a pipe that nobody reads would stall git once it was full of warnings.
         let complaints = tempfile::NamedTempFile::new()?;
-        let child = self.start(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(complaints.reopen()?))?;
+        let child = self.start(command.stdin(stdin).stdout(Stdio::piped()).stderr(complaints.reopen()?))?;
         let (sender, finished) = mpsc::channel();
         std::thread::spawn(move || sender.send(finish(child)));
         let finished = finished.recv_timeout(self.deadline.saturating_duration_since(Instant::now()));
@@ -67,7 +73,7 @@ impl<'a> Runner<'a> {
             let fatal = complaints.lines().find(|line| line.starts_with("fatal"));
             bail!("git says: {}", fatal.unwrap_or(complaints.trim()));
         }
-        Ok(String::from_utf8_lossy(&output).into_owned())
+        Ok(output)
     }
 
     /// Git leads a group, so that killing it also kills the filters and helpers that it started.

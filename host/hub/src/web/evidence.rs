@@ -1,4 +1,4 @@
-//! The routes behind reviewing: the chunks of a listing, and images attached to a comment.
+//! The routes behind reviewing: the chunks of long evidence, the colours and diagrams of fences, and images attached to a comment.
 
 use std::sync::Arc;
 use std::{fs, io};
@@ -7,6 +7,7 @@ use agentui_base::asset::Asset;
 use agentui_base::id;
 use agentui_base::runtime::off_thread;
 use agentui_core::limits::{COMMENT_IMAGE_BYTES, megabytes};
+use agentui_evidence::diagram;
 use agentui_evidence::files::{decode_data_uri, image_type};
 use agentui_store::assets;
 use agentui_store::blobs::{Blobs, KeptAsset};
@@ -17,6 +18,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::json;
+use tokio::sync::Semaphore;
 
 use super::api::refusal;
 use crate::Hub;
@@ -27,16 +29,41 @@ pub struct Chunk {
     id: String,
     layout: String,
     digest: u64,
-    file: usize,
+    part: String,
     chunk: usize,
 }
 
 pub async fn chunk(State(hub): State<Arc<Hub>>, Path(wanted): Path<Chunk>) -> Result<Response, BoardError> {
     let definition = hub.board().question(&wanted.id)?.definition;
-    let listing = hub.render(definition, move |rendering| rendering.listing(wanted.digest)).await;
+    let listing = hub.render(definition, move |rendering| rendering.chunked(wanted.digest)).await;
     let _turn = hub.colouring.acquire().await;
-    let html = off_thread(move || listing?.chunk(wanted.file, wanted.chunk, wanted.layout == "split", true)).await;
+    let html = off_thread(move || listing?.fetch(&wanted.part, wanted.chunk, wanted.layout == "split")).await;
     Ok(Json(html.ok_or(BoardError::Unknown)?).into_response())
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Fence {
+    language: String,
+    text: String,
+    is_dark: bool,
+}
+
+/// Gives a fence's colours as `html`, a diagram's picture as `svg`, or the `problem` with drawing it.
+pub async fn fence(State(hub): State<Arc<Hub>>, body: Bytes) -> Response {
+    /// Apart from colouring, so that a slow layout keeps no diff waiting.
+    static DRAWING: Semaphore = Semaphore::const_new(1);
+    let Ok(Fence { language, text, is_dark }) = serde_json::from_slice(&body) else {
+        return refusal(StatusCode::BAD_REQUEST, "Expected language, text and isDark.");
+    };
+    let is_diagram = language == "mermaid";
+    let _turn = if is_diagram { DRAWING.acquire().await } else { hub.colouring.acquire().await };
+    let finish = move || match is_diagram.then(|| diagram::draw(&text, is_dark)) {
+        Some(Ok(svg)) => json!({ "svg": svg }),
+        Some(Err(error)) => json!({ "problem": format!("{error:#}") }),
+        None => json!({ "html": agentui_render::fence::coloured(&text, &language) }),
+    };
+    Json(off_thread(finish).await).into_response()
 }
 
 /// The body is a JSON string that holds a data URI. The page has already scaled the picture.

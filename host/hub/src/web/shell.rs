@@ -20,7 +20,8 @@ pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
         .route("/api/access", get(StatusCode::NO_CONTENT))
         .route("/api/session/{id}/answer", post(api::answer))
         .route("/api/session/{id}/dismiss", post(api::dismiss))
-        .route("/api/session/{id}/listing/{layout}/{digest}/{file}/{chunk}", get(evidence::chunk))
+        .route("/api/session/{id}/listing/{layout}/{digest}/{part}/{chunk}", get(evidence::chunk))
+        .route("/api/fence", post(evidence::fence))
         .route(
             "/api/session/{id}/image",
             post(evidence::attach).layer(DefaultBodyLimit::max(2 * agentui_core::limits::COMMENT_IMAGE_BYTES)),
