@@ -11,6 +11,7 @@ use agentui_base::{Channel, id, text_file};
 use agentui_client::{CallError, Client};
 use agentui_core::limits::{CALL_TEXT_BYTES, megabytes};
 use agentui_core::question::{CloseReason, Ending, Status};
+use agentui_evidence::files::decode_source;
 use agentui_protocol::{PartingWords, Standing};
 use anyhow::{Context, bail, ensure};
 use serde::Serialize;
@@ -117,9 +118,8 @@ fn written_in(args: &AskArgs) -> anyhow::Result<Written> {
     }
     let content = match &args.diff {
         Some(path) if path.is_file() => json!({ "kind": "diff", "path": path.to_string_lossy() }),
-        // git passes on each file's own encoding, and one old file must not keep a commit from being reviewed.
         Some(stream) => {
-            json!({ "kind": "diff", "value": String::from_utf8_lossy(&read(stream)?).trim_start_matches('\u{feff}') })
+            json!({ "kind": "diff", "value": decode_source(&read(stream)?) })
         }
         None => Value::Null,
     };

@@ -43,7 +43,11 @@ impl Written {
                 (read.draft, read.can_open_browser, read.template)
             }
         };
+        let warnings = draft.definition.spec.warnings();
         let created = client.create_as(id.to_owned(), caller, draft, can_open_browser && wants_browser).await?;
+        for warning in warnings {
+            remark!("warning: {warning}");
+        }
         if let Some(saved) = template
             && let Err(error) = client.note_use(saved, &caller.project, id).await
         {

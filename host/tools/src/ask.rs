@@ -34,6 +34,7 @@ pub async fn read(caller: &Caller, arguments: Value, longest_wait: Duration) -> 
 pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
     let digest = retries::digest(&call.arguments);
     let Arguments { draft, can_open_browser, wait_ms } = read(&call.caller, call.arguments, call.longest_wait).await?;
+    let warnings = draft.definition.spec.warnings();
     let (attempt, draft) = tools.abandoned.begin(&tools.client, digest, draft).await;
     let mut created = tools.client.create_as(attempt.ask.id.clone(), &call.caller, draft, can_open_browser).await?;
     let wait_ms = wait_ms.filter(|_| created.has_audience);
@@ -60,6 +61,7 @@ pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallE
         "lastEventSeq": standing.last_seq,
         "browserOpened": created.browser_opened,
     });
+    wording::extend(&mut result, json!({ "warnings": Some(warnings).filter(|warnings| !warnings.is_empty()) }));
     wording::extend(&mut result, answer_fields(standing));
     wording::extend(&mut result, wording::ending_fields(standing));
     let advice = match wording::after_ending(standing) {

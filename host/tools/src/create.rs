@@ -86,13 +86,12 @@ fn open_template(client: &Client, project: &Path, slug: &str, values: Values) ->
 pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
     let (client, caller, digest) = (&tools.client, &call.caller, retries::digest(&call.arguments));
     let Arguments { draft, can_open_browser, template, near_copy } = read(client, caller, call.arguments).await?;
-    let plan = draft.definition.plan();
+    let (plan, mut warnings) = (draft.definition.plan(), draft.definition.spec.warnings());
     let (attempt, draft) = tools.abandoned.begin(client, digest, draft).await;
     let created = client.create_as(attempt.ask.id.clone(), caller, draft, can_open_browser).await?;
 
     let standing = &created.standing;
-    let mut warnings: Vec<_> =
-        created.warnings.lines().iter().map(|line| format!("{line}. That value was not used.")).collect();
+    warnings.extend(created.warnings.lines().iter().map(|line| format!("{line}. That value was not used.")));
     // The question is open by now, so a failure to count the use must not hide it.
     if let Some(saved) = template
         && let Err(error) = client.note_use(saved, &caller.project, &standing.id).await

@@ -17,8 +17,9 @@ pub async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
     if update.spec.is_some() || update.module.is_some() {
         tools.abandoned.forget(&id);
     }
+    let warnings = update.spec.as_ref().map(Spec::warnings).filter(|warnings| !warnings.is_empty());
     match client.update(&id, update, assets).await? {
-        Updated::Applied(standing) => Ok(json!({
+        Updated::Applied(standing) => Ok(wording::object(json!({
             "sessionId": standing.id,
             "url": standing.url,
             "revision": standing.revision,
@@ -26,8 +27,9 @@ pub async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
             "touched": standing.touched,
             "untouched": standing.untouched,
             "hasPreview": standing.has_preview,
+            "warnings": warnings,
             "next": "The page shows the change. Call ui_wait for the person's response.",
-        })
+        }))
         .into()),
         Updated::TooLate(standing) => {
             let mut ending = json!({ "sessionId": standing.id, "status": standing.status });
