@@ -48,6 +48,10 @@ fn report_thrown(error: &JsValue, place: &str, module_url: &str) {
     report(Fault::thrown(&describe(error), &stack, place, module_url));
 }
 
+pub fn has_reported() -> bool {
+    LAST.with_borrow(Option::is_some)
+}
+
 pub fn report(fault: Fault) {
     if !LAST.replace(Some(fault.clone())).is_some_and(|last| last.is_repeated_by(&fault)) {
         port::send(&FromFrame::Error(fault));

@@ -2,6 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod authored;
+mod blank;
 mod board;
 pub mod dom;
 mod faults;

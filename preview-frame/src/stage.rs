@@ -14,7 +14,7 @@ use web_sys::MessageEvent;
 use crate::authored::{Loader, Module};
 use crate::board::Board;
 use crate::dom::{Part, listen, window};
-use crate::{faults, gesture, port};
+use crate::{blank, faults, gesture, port};
 
 /// A hidden tab, or a frame scrolled out of view, gets no animation frames. A timer stands in.
 const LONGEST_WAIT_MS: i32 = 100;
@@ -83,11 +83,13 @@ async fn open(definition: Arc<Definition>, loader: Loader) {
     let painter = match &definition.module {
         None => Painter::BuiltIn(Board::mount(&container, &definition.spec, definition.plan().panels)),
         Some(source) => {
+            blank::watch();
             let Some(module) = Module::import(&loader, source).await else { return };
             let values = STAGE.with_borrow(|stage| stage.values.clone());
             if let Err(error) = module.start(&container, &definition.spec, &values).await {
                 return faults::raise(error);
             }
+            blank::note_started();
             Painter::Authored(module)
         }
     };

@@ -7,13 +7,14 @@ use crate::hub::{Hub, Link};
 use crate::icon::{Icon, icon};
 use crate::parts::live;
 use crate::route::{Page, Router};
-use crate::{attention, conversation, inbox, keys, library, parts, pointer, question};
+use crate::{attention, content, conversation, inbox, keys, library, parts, pointer, question};
 
 pub fn app() -> impl IntoView {
     let (hub, router) = (Hub::connect(), Router::start());
     provide_context(hub);
     provide_context(router);
     pointer::start();
+    content::start();
     attention::start(hub, router);
     keys::start(hub, router);
     let page = Memo::new(move |_| (hub.link.get() != Link::Locked).then(|| router.page.get()));

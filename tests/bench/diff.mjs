@@ -2,11 +2,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { manyFiles } from "../evidence/support.mjs";
 import { hubStatus } from "../support/agent.mjs";
 import { openPage } from "../support/browser.mjs";
 import { withSandbox } from "../support/sandbox.mjs";
 import { launch } from "./client.mjs";
-import { bench, peakMegabytes, repeat, report, time } from "./support.mjs";
+import { bench, peakMegabytes, percentile, repeat, report, result, scaled, time } from "./support.mjs";
 
 const FILE_LINES = 500;
 
@@ -49,6 +50,48 @@ async function measure(box, lines) {
   report(`${lines} lines: peak memory`, { hub: [peakMegabytes((await hubStatus(box)).pid)] }, { unit: "MB" });
 }
 
+/**
+ * Frames come no faster than the screen's 16.7 ms, so this gives the work in each: from the start of a key's event or of
+ * a frame until the page has done its style, layout and paint.
+ */
+async function measureManyFiles(box) {
+  writeFileSync(join(box.project, "wide.diff"), manyFiles(5000));
+  const server = await launch(box);
+  const { url } = await server.call("ui_ask", { question: "Q", content: { kind: "diff", path: "wide.diff" } });
+  const page = await openPage(box, url);
+  await page.locator(".keyword").first().waitFor();
+  await page.evaluate(() => {
+    const nextTask = () => window.scheduler.postTask(() => {}, { priority: "user-blocking" });
+    window.frameWork = async (change) => {
+      await new Promise(requestAnimationFrame);
+      const start = performance.now();
+      change?.();
+      await nextTask();
+      return performance.now() - start;
+    };
+    window.keystrokes = [];
+    let pressed;
+    addEventListener("keydown", () => (pressed = performance.now()), true);
+    addEventListener("input", async () => {
+      const frame = window.frameWork();
+      await nextTask();
+      window.keystrokes.push(performance.now() - pressed + (await frame));
+    });
+  });
+  const scrolling = await page.evaluate(async (count) => {
+    const frames = [];
+    while (frames.length < count) frames.push(await window.frameWork(() => scrollBy(0, 60)));
+    return frames;
+  }, scaled(600));
+  const gaps = await scrollingFrames(page);
+  await page.locator("#comment").pressSequentially("word ".repeat(scaled(20)), { delay: 60 });
+  const typing = await page.evaluate(() => window.keystrokes);
+  report("5,000 files", { "a keystroke": typing, "a scroll frame": scrolling, "between frames while scrolling": gaps });
+  result("a keystroke at p95", percentile(typing, 0.95), { unit: "ms", atMost: 16 });
+  result("a scroll frame at p95", percentile(scrolling, 0.95), { unit: "ms", atMost: 16 });
+}
+
 await bench("Diffs", async () => {
   for (const lines of [20_000, 200_000]) await withSandbox((box) => measure(box, lines));
+  await withSandbox(measureManyFiles);
 });

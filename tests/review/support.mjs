@@ -30,7 +30,7 @@ export const svg = (colour, width = 400, height = 200) =>
 
 /** Presses a line's gutter, once its chunk has been coloured. */
 export async function pressGutter(line, options) {
-  const chunk = line.locator("xpath=ancestor::*[@data-chunk]");
+  const chunk = line.locator("xpath=ancestor::*[@data-chunk][1]");
   await chunk.evaluate((element) => element.scrollIntoView({ block: "nearest" }));
   await chunk.and(line.page().locator("[data-layout]:not([aria-busy])")).waitFor();
   await line.click({ position: { x: 12, y: 10 }, ...options });

@@ -1,5 +1,5 @@
-use agentui_core::content::bind;
 use agentui_core::content::code::Code;
+use agentui_core::content::{bind, unseen};
 use leptos::prelude::*;
 
 use super::listing;
@@ -9,6 +9,7 @@ use crate::parts::live;
 
 pub fn view(notes: Notes, code: &Code) -> AnyView {
     let Code { value, language, filename, bind, .. } = code.clone();
+    let value = unseen::with_bytes_spelled(&value);
     let copy =
         copy_button(move || if bind { bind::substitute(&value, &notes.session.values()) } else { value.clone() });
     view! {

@@ -1,38 +1,30 @@
-//! The lines of a diff or of code. The hub writes their HTML; this fetches what scrolls near, and takes notes on it.
+//! The lines of a diff or of code. The hub writes their HTML; this takes notes on it.
 
 use agentui_core::content::bind;
 use agentui_core::question::{Annotation, Note, Side};
-use agentui_core::values::display;
 use leptos::ev::{self, KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use wasm_bindgen::JsCast;
-use wasm_bindgen::closure::Closure;
-use web_sys::{Element, HtmlElement, IntersectionObserver, IntersectionObserverEntry, IntersectionObserverInit};
+use web_sys::{Element, HtmlElement};
 
+use super::chunks;
 use super::notes::Notes;
 use crate::dom;
-use crate::hub::api;
 
 const MOST_QUOTED_LINES: usize = 40;
 
 #[derive(Clone, Copy)]
 struct Listing {
     notes: Notes,
-    is_split: Signal<bool>,
     /// The line where the last press or key left off, and the one where its range began.
     ends: StoredValue<Option<(Element, Element)>, LocalStorage>,
     is_pressed: StoredValue<bool>,
 }
 
 pub fn view(notes: Notes, html: Option<&String>, is_bound: bool, is_split: Signal<bool>) -> AnyView {
-    let listing = Listing { notes, is_split, ends: StoredValue::new_local(None), is_pressed: StoredValue::new(false) };
+    let listing = Listing { notes, ends: StoredValue::new_local(None), is_pressed: StoredValue::new(false) };
     let root = NodeRef::<Div>::new();
-    Effect::new(move |_| {
-        is_split.track();
-        root.get().map(|root| listing.load_as_it_scrolls(&root))
-    });
+    chunks::load_as_they_near(notes, root, is_split);
     Effect::new(move || {
         notes.redrawn.track();
         let Some(root) = root.get().filter(|_| is_bound) else { return };
@@ -60,64 +52,7 @@ pub fn view(notes: Notes, html: Option<&String>, is_bound: bool, is_split: Signa
     .into_any()
 }
 
-/// Stops observing when it is dropped.
-struct Watching(
-    IntersectionObserver,
-    #[expect(dead_code, reason = "the observer calls it")] Closure<dyn Fn(js_sys::Array)>,
-);
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        self.0.disconnect();
-    }
-}
-
 impl Listing {
-    fn load_as_it_scrolls(self, root: &Element) -> Option<Watching> {
-        let on_change = Closure::<dyn Fn(js_sys::Array)>::new(move |entries: js_sys::Array| {
-            for entry in entries.iter().map(JsCast::unchecked_into::<IntersectionObserverEntry>) {
-                entry.target().toggle_attribute_with_force("data-near", entry.is_intersecting()).ok();
-                if entry.is_intersecting() {
-                    // A chunk that a fast scroll only passes is not worth colouring.
-                    dom::after(30, move || {
-                        spawn_local(async move { self.load(entry.target()).await.unwrap_or_default() })
-                    });
-                }
-            }
-        });
-        let options = IntersectionObserverInit::new();
-        options.set_root_margin("1200px 0px");
-        let observer = IntersectionObserver::new_with_options(on_change.as_ref().unchecked_ref(), &options).ok()?;
-        dom::within(root, ".chunk").iter().for_each(|chunk| observer.observe(chunk));
-        Some(Watching(observer, on_change))
-    }
-
-    async fn load(self, chunk: Element) -> Option<()> {
-        let layout = if self.is_split.try_get_untracked()? { "split" } else { "unified" };
-        if !chunk.has_attribute("data-near") || dom::attribute(&chunk, "data-layout") == layout {
-            return None;
-        }
-        chunk.set_attribute("data-layout", layout).ok();
-        chunk.set_attribute("aria-busy", "true").ok();
-        let id = self.notes.session.id.try_get_value()?;
-        let reply =
-            api::get(&format!("/api/session/{id}/listing/{layout}/{}", dom::attribute(&chunk, "data-chunk"))).await;
-        if dom::attribute(&chunk, "data-layout") != layout {
-            return None;
-        }
-        chunk.remove_attribute("aria-busy").ok();
-        match reply {
-            Ok(html) => self.notes.redraw(|| chunk.set_inner_html(&display(&html))),
-            Err(_) => {
-                chunk.remove_attribute("data-layout").ok();
-                dom::after(1_000, move || {
-                    spawn_local(async move { Box::pin(self.load(chunk)).await.unwrap_or_default() })
-                });
-            }
-        }
-        Some(())
-    }
-
     /// A press in a line's gutter starts a note. One on its code is left to select text.
     fn press(self, event: &PointerEvent) -> Option<()> {
         let line = dom::target(event).filter(|target| event.button() == 0 && target.class_list().contains("line"))?;

@@ -2,10 +2,12 @@ use agentui_core::content::bind::substitute_in_html;
 use agentui_core::content::markdown::Markdown;
 use agentui_core::question::{Annotation, Note};
 use leptos::ev;
+use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 
+use super::chunks;
 use super::notes::Notes;
 use crate::dom;
 
@@ -19,6 +21,16 @@ struct Selected {
 pub fn view(notes: Notes, markdown: &Markdown) -> AnyView {
     let (html, bind, session) = (markdown.html.clone().unwrap_or_default(), markdown.bind, notes.session);
     let html = Memo::new(move |_| if bind { substitute_in_html(&html, &session.values()) } else { html.clone() });
+    let root = NodeRef::<Div>::new();
+    chunks::load_as_they_near(notes, root, false.into());
+    Effect::new(move || {
+        html.track();
+        notes.redrawn.track();
+        // An image's address has the tab's key in it, which the hub's cached HTML cannot have.
+        for image in root.get().iter().flat_map(|root| dom::within(root, "img[data-asset]:not([src])")) {
+            image.set_attribute("src", &session.asset_address(&dom::attribute(&image, "data-asset"))).ok();
+        }
+    });
     let file = markdown.read.as_ref().map(|read| read.from.clone());
     let selected = RwSignal::new(None::<Selected>);
     let look = move || selected.set(note_for_selection(notes, file.as_deref(), bind));
@@ -34,7 +46,7 @@ pub fn view(notes: Notes, markdown: &Markdown) -> AnyView {
         move || format!("{}px", selected.read().as_ref().map_or(0.0, |selected| selected.corner[axis]))
     };
     view! {
-        <div class="markdown" dir="auto" inner_html=html></div>
+        <div class="markdown" node_ref=root inner_html=html></div>
         <button
             class="add-note primary small"
             hidden=move || selected.read().is_none()

@@ -1,11 +1,14 @@
 //! Content blocks. Whatever follows a control is drawn from this tab's own values, with nothing on the wire.
 
+mod chunks;
 mod code;
 mod computed;
 mod diff;
+mod fence;
 mod image;
 mod listing;
 mod markdown;
+mod nearness;
 pub mod notes;
 mod sample;
 
@@ -19,6 +22,14 @@ use leptos::prelude::*;
 use crate::parts::{self, live};
 use crate::question::Session;
 use notes::Notes;
+
+/// Brings to life the HTML that the hub writes, wherever in the page it is put.
+pub fn start() {
+    fence::start();
+    window_event_listener(leptos::ev::click, |click| {
+        fence::copy(&click).or_else(|| chunks::follow_link(&click));
+    });
+}
 
 /// The blocks in `range`. One that an update leaves alone is not drawn again.
 pub fn list(session: Session, range: fn(&Spec) -> Range<usize>) -> AnyView {
@@ -49,5 +60,6 @@ fn view(notes: Notes, block: &Block) -> AnyView {
     let origin = read.cloned().map(|Provenance { from, at }| {
         view! { <p class="hint origin">"Read from "<bdi>{from}</bdi>", "{live(move || parts::age(notes.session.hub.now.get() - at))}</p> }
     });
-    notes.around(view! { {origin}{content} }.into_any())
+    let warning = |text: &String| view! { <p class="warning" dir="auto">{text.clone()}</p> };
+    notes.around(view! { {origin}{block.warnings().iter().map(warning).collect_view()}{content} }.into_any())
 }

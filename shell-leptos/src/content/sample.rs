@@ -74,7 +74,7 @@ fn row(Drawing { data, setting }: Drawing, place: usize) -> AnyView {
             <span class="name" dir="auto" title=row.label.clone()>{row.label.clone()}{row.note.map(|note| view! { <small>" "{note}</small> })}</span>
             <span class="meter" class:absent=row.bar.is_none()>{bar}</span>
             <span class="figure">{row.shown}</span>
-            <span class="verdict">{live(move || data.read_value().0.verdict(holds.get()).to_owned())}</span>
+            <span class="verdict">{live(move || row.is_judged.then(|| data.read_value().0.verdict(holds.get()).to_owned()))}</span>
         </li>
     }
     .into_any()

@@ -1,0 +1,57 @@
+//! Reports the ways in which a preview stays blank with nothing thrown.
+
+use std::cell::Cell;
+
+use agentui_core::preview::fault::Fault;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event};
+
+use crate::dom::{after, listen, property, window};
+use crate::faults;
+
+/// A module has this long to finish its setup and draw something.
+const PATIENCE_SECONDS: i32 = 8;
+
+thread_local! {
+    static HAS_STARTED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Call this before any of the module's code runs.
+pub fn watch() {
+    listen(&window(), "securitypolicyviolation", |event: Event| {
+        let text = |key| property(&event, key).as_string().unwrap_or_default();
+        // The other kinds of request fail with an error that the module can catch, or leave no hole.
+        if matches!(&*text("effectiveDirective"), "frame-src" | "object-src" | "img-src" | "media-src") {
+            let message = format!(
+                "The preview cannot show {}: it may embed no page, and load no picture from elsewhere. Draw it, or use a data: URI.",
+                text("blockedURI")
+            );
+            faults::report(Fault::new(&message, ""));
+        }
+    });
+    after(PATIENCE_SECONDS * 1000, || {
+        let what = match HAS_STARTED.get() {
+            _ if faults::has_reported() => return,
+            false => "The module's setup has not finished, so update is never called",
+            true if is_empty() => "The preview is blank: the module has put nothing visible in its container",
+            true => return,
+        };
+        faults::report(Fault::new(&format!("{what} (after {PATIENCE_SECONDS} seconds)."), ""));
+    });
+}
+
+pub fn note_started() {
+    HAS_STARTED.set(true);
+}
+
+fn is_empty() -> bool {
+    let Some(body) = window().document().and_then(|document| document.body()) else { return true };
+    let Ok(elements) = body.query_selector_all(":not(#stage), #stage[style], #stage[class]") else { return false };
+    let takes_room = |element: Element| {
+        let rect = element.get_bounding_client_rect();
+        rect.width() > 0.0 && rect.height() > 0.0
+    };
+    let mut elements = (0..elements.length()).filter_map(|index| elements.get(index)?.dyn_into().ok());
+    let has_shadow = body.first_element_child().is_some_and(|stage| property(&stage, "shadowRoot").is_truthy());
+    body.inner_text().trim().is_empty() && !body.has_attribute("style") && !has_shadow && !elements.any(takes_room)
+}
