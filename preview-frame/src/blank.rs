@@ -11,9 +11,11 @@ use crate::faults;
 
 /// A module has this long to finish its setup and draw something.
 const PATIENCE_SECONDS: i32 = 8;
+const BLOCKED_WAIT_MS: i32 = 4_000;
 
 thread_local! {
     static HAS_STARTED: Cell<bool> = const { Cell::new(false) };
+    static BLOCKED: Cell<Option<Fault>> = const { Cell::new(None) };
 }
 
 /// Call this before any of the module's code runs.
@@ -26,7 +28,12 @@ pub fn watch() {
                 "The preview cannot show {}: it may embed no page, and load no picture from elsewhere. Draw it, or use a data: URI.",
                 text("blockedURI")
             );
-            faults::report(Fault::new(&message, ""));
+            // An error that the module throws next says more, so it gets the time to come first.
+            if BLOCKED.replace(Some(Fault::new(&message, ""))).is_none() {
+                after(BLOCKED_WAIT_MS, || {
+                    BLOCKED.take().filter(|_| !faults::has_reported()).into_iter().for_each(faults::report)
+                });
+            }
         }
     });
     after(PATIENCE_SECONDS * 1000, || {

@@ -8,6 +8,7 @@ use crate::limits;
 use crate::read::{describe, did_you_mean};
 
 const HEADER_WITHIN: usize = 12;
+const LONGEST_FOOTER: usize = 5;
 
 #[derive(Clone, Copy)]
 struct Dialect {
@@ -102,18 +103,9 @@ pub(super) fn read(text: &str, columns: &[&Needed]) -> Result<Table, String> {
     }
     // With one column there is no separator to learn anything from.
     let mut table = Table { delimiter: Some(dialect.delimiter).filter(|_| header.len() > 1), ..Table::default() };
-    let mut rows: Vec<_> = records(text, dialect).skip(place + 1).take(limits::SAMPLE_ROWS + HEADER_WITHIN).collect();
-    // A footer such as "(4 rows)" would otherwise count as a row of blanks.
-    let is_footer = |row: &&Record| header.len() > 1 && row.cells.len() == 1 && !row.has_open_quote();
-    let footer = rows.iter().rev().take(HEADER_WITHIN - 1).take_while(is_footer).count();
-    if let Some(Record { line, cells, .. }) = rows.split_off(rows.len() - footer).first() {
-        let text = describe(&cells[0].as_str().into());
-        table
-            .warnings
-            .push(format!("Left out, as a footer with no columns: {text} (line {line}) and any lines below it."));
-    }
-    let mut is_quote_reported = false;
-    for record in rows {
+    let (mut is_quote_reported, mut footer_lines) = (false, 0);
+    for record in records(text, dialect).skip(place + 1).take(limits::SAMPLE_ROWS + LONGEST_FOOTER + 1) {
+        footer_lines = if header.len() > 1 && record.cells.len() == 1 { footer_lines + 1 } else { 0 };
         let line = record.line;
         if record.has_open_quote() {
             return Err(format!(
@@ -133,6 +125,12 @@ pub(super) fn read(text: &str, columns: &[&Needed]) -> Result<Table, String> {
         }
         let cells = record.cells.iter().map(|cell| cell.trim()).chain(std::iter::repeat(""));
         table.rows.push((format!("line {line}"), header.iter().cloned().zip(cells.map(Value::from)).collect()));
+    }
+    // A footer such as "(4 rows)" would otherwise count as rows of blanks.
+    if (1..=LONGEST_FOOTER).contains(&footer_lines) {
+        let (place, row) = &table.rows.split_off(table.rows.len() - footer_lines)[0];
+        let text = row.values().next().map(describe).unwrap_or_default();
+        table.warnings.push(format!("Left out, as a footer with no columns: {text} ({place}) and any lines below it."));
     }
     Ok(table)
 }

@@ -2,15 +2,16 @@
 
 use serde_json::Value;
 
-use super::table::{Table, too_large};
+use super::table::Table;
 use crate::limits;
 use crate::read::describe;
 
+/// Counted before parsing, which takes hundreds of bytes for each value.
+pub(super) fn is_too_large(text: &str) -> bool {
+    text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).nth(limits::TABLE_CELLS).is_some()
+}
+
 pub(super) fn read(text: &str) -> Result<Table, String> {
-    // Counted before parsing, which takes hundreds of bytes for each.
-    if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).nth(limits::TABLE_CELLS).is_some() {
-        return Err(too_large());
-    }
     let values = serde_json::Deserializer::from_str(text).into_iter::<Value>().take(limits::SAMPLE_ROWS + 1);
     let mut values: Vec<Value> =
         values.collect::<Result<_, _>>().map_err(|error| format!("it is not JSON or JSON Lines: {error}"))?;

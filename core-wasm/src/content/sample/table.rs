@@ -33,7 +33,11 @@ struct Column {
 }
 
 pub(super) fn rows(text: &str, columns: &[&Needed]) -> Result<Rows, String> {
-    let table = match text.trim_start().starts_with(['[', '{']).then(|| json::read(text)) {
+    let may_be_json = text.trim_start().starts_with(['[', '{']);
+    if may_be_json && json::is_too_large(text) {
+        return Err(too_large());
+    }
+    let table = match may_be_json.then(|| json::read(text)) {
         // A header may start with a bracket too.
         Some(Err(_)) if delimited::has_header(text, columns) => delimited::read(text, columns),
         Some(outcome) => outcome,
