@@ -96,6 +96,22 @@ async fn open(definition: Arc<Definition>, loader: Loader) {
     // The first picture has nothing to glide from.
     STAGE.with_borrow_mut(|stage| (stage.painter, stage.undrawn) = (Some(painter), Some(Source::User)));
     draw();
+    if definition.module.is_none() {
+        ask_for_room();
+        listen(&window(), "resize", |_: web_sys::Event| ask_for_room());
+    }
+}
+
+/// The views stretch to fill the frame, so they are measured without that.
+fn ask_for_room() {
+    let board = Part::root().find(".aui-board");
+    board.style("min-height", "0");
+    let (width, height) = (board.0.offset_width(), board.0.offset_height());
+    board.style("min-height", "");
+    // A frame has no width until the page has laid it out.
+    if width > 0 {
+        port::send(&FromFrame::NeedsHeight(height.saturating_add(1).try_into().unwrap_or(u16::MAX)));
+    }
 }
 
 fn draw() {

@@ -99,7 +99,10 @@ impl Finder {
                 Some((first.parse().ok()?, last.parse().ok()?, element))
             };
             let passages = dom::within(&self.block(block)?.into(), "[data-lines]");
-            self.passages.insert(block, passages.into_iter().filter_map(with_lines).collect());
+            let mut passages: Vec<(usize, usize, HtmlElement)> = passages.into_iter().filter_map(with_lines).collect();
+            // Footnotes are drawn last, wherever they were written.
+            passages.sort_by_key(|(first, ..)| *first);
+            self.passages.insert(block, passages);
         }
         let passages = self.passages.get(&block)?;
         let begun = &passages[..passages.partition_point(|(first, ..)| *first <= line)];

@@ -25,6 +25,7 @@ pub enum Admitted {
     },
     Log(Input),
     Fault(Fault),
+    Grow(u16),
 }
 
 /// One for each run of a frame.
@@ -53,6 +54,8 @@ impl Gate {
         let is_gesture = is_gesture || definition.module.is_none();
         match message {
             FromFrame::Ready => return Some(Admitted::Start),
+            // A module could use this to push the form off the screen.
+            FromFrame::NeedsHeight(pixels) => return definition.module.is_none().then_some(Admitted::Grow(pixels)),
             FromFrame::Pong => {}
             FromFrame::Pressed => self.press = Some(is_gesture),
             FromFrame::Released => self.press = None,
@@ -135,6 +138,7 @@ mod tests {
             Some(Admitted::Write { .. }) => "write",
             Some(Admitted::Log(_)) => "log",
             Some(Admitted::Fault(_)) => "fault",
+            Some(Admitted::Grow(_)) => "grow",
         };
         messages.into_iter().map(outcome).collect()
     }

@@ -63,4 +63,6 @@ pub enum FromFrame {
         data: Value,
     },
     Error(Fault),
+    /// The built-in views need a frame of this many pixels to show whole.
+    NeedsHeight(u16),
 }

@@ -9,6 +9,8 @@ use crate::{dom, pointer};
 
 /// A drag shorter than this many screen pixels is a click, and marks a point.
 const SHORTEST_DRAG: f64 = 6.0;
+/// As in the style sheet.
+const SMALLEST_WIDTH: f64 = 24.0;
 const MOST_ZOOM: f64 = 8.0;
 
 pub fn view(notes: Notes, image: &Image) -> AnyView {
@@ -17,6 +19,20 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
     // The width on screen, once the person has zoomed.
     let width = RwSignal::new(None::<f64>);
     let (pressed_at, drawing) = (StoredValue::new(None::<[f64; 2]>), RwSignal::new(None::<Region>));
+
+    // The most that it is drawn at, and the width over the height.
+    let shape = RwSignal::new(None::<(f64, f64)>);
+    let measure = move |_| {
+        let Some(picture) = picture.get() else { return };
+        let [natural, height] = [picture.natural_width(), picture.natural_height()].map(f64::from);
+        // An SVG with only a viewBox has no size of its own, and collapses until it is given one.
+        let is_scalable = f64::from(picture.width()) < natural.min(SMALLEST_WIDTH + 1.0);
+        shape.set(Some((if is_scalable { f64::from(u16::MAX) } else { natural }, natural / height.max(1.0))));
+    };
+    let sizes = move || {
+        let (most, ratio) = shape.get().unwrap_or_default();
+        format!("--most:{most}px;--ratio:{ratio};--width:{}px", width.get().unwrap_or_default())
+    };
 
     let region = move |from: [f64; 2], to: [f64; 2]| {
         let picture = picture.get_untracked()?;
@@ -73,12 +89,13 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
                 {zoom("Zoom in", 1.5)}{zoom("Fit", 0.0)}
             </div>
             <div class="scroller" tabindex="0" hidden=has_failed>
-                <div class="canvas" class:zoomed=move || width.read().is_some() style=("--width", move || format!("{}px", width.get().unwrap_or_default()))>
+                <div class="canvas" class:zoomed=move || width.read().is_some() class:measured=move || shape.read().is_some() style=sizes>
                     <img
                         node_ref=picture
                         src=notes.session.asset_address(&image.asset)
                         alt=alt
                         draggable="false"
+                        on:load=measure
                         on:error=move |_| has_failed.set(true)
                         on:pointerdown=press
                         on:pointermove=move |event| dragged(&event).into_iter().for_each(|region| drawing.set(Some(region)))

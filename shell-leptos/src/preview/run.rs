@@ -85,6 +85,7 @@ impl Run {
                 }
             }
             Some(Admitted::Log(input)) => self.session.act(Act::Report(input)),
+            Some(Admitted::Grow(pixels)) => self.set_needed_height(pixels),
             Some(Admitted::Fault(fault)) => self.fail(Status::Faulty, fault),
         }
     }
@@ -116,6 +117,13 @@ impl Run {
         dom::is(&self.iframe, ":hover")
     }
 
+    fn set_needed_height(&self, pixels: u16) {
+        if let Ok(Some(section)) = self.iframe.closest(".preview") {
+            let style = web_sys::HtmlElement::style(section.unchecked_ref());
+            style.set_property("--needed-height", &format!("{pixels}px")).ok();
+        }
+    }
+
     fn fail(&self, status: fn(Fault) -> Status, fault: Fault) {
         self.session
             .act(Act::Report(Input::PreviewError { message: fault.message.clone(), stack: fault.stack.clone() }));
@@ -143,6 +151,7 @@ impl Run {
 
 impl Drop for Run {
     fn drop(&mut self) {
+        self.set_needed_height(0);
         self.iframe.remove();
     }
 }

@@ -19,7 +19,7 @@ fn lead_length(spec: &Spec) -> usize {
     let is_lead = |block: &&Block| {
         let Block::Markdown(markdown) = block else { return false };
         length += markdown.value.len() + 60 * markdown.value.matches('\n').count();
-        length <= LONGEST_LEAD && markdown.read.is_none()
+        length <= LONGEST_LEAD && markdown.read.is_none() && markdown.stored.is_none()
     };
     spec.content.iter().take_while(is_lead).count()
 }
