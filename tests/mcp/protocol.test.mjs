@@ -38,17 +38,22 @@ test("a client of the stateless era lists the tools, asks and reads the answer",
 test("the advertised schemas are within budget and in the subset that every client takes", async (t) => {
   const { tools } = await (await agent(await sandbox(t))).client.listTools();
   const size = (value) => Buffer.byteLength(JSON.stringify(value));
+  const checkField = ({ anyOf, ...schema }) => {
+    if (!anyOf) return check(schema);
+    assert.deepEqual(schema, {});
+    anyOf.forEach(check);
+  };
   const check = ({ type, properties = {}, required = [], items, enum: names = [], description = "", ...rest }) => {
     assert.deepEqual(rest, {});
     assert.equal(typeof type, "string");
     assert.equal(type === "array", items !== undefined);
     assert.ok(names.every((name) => typeof name === "string") && description.length < 2000);
     assert.ok(required.every((name) => name in properties));
-    [...Object.values(properties), ...(items ? [items] : [])].forEach(check);
+    [...Object.values(properties), ...(items ? [items] : [])].forEach(checkField);
   };
-  assert.ok(size(tools) <= 10_000, `${size(tools)} bytes`);
+  assert.ok(size(tools) <= 12_000, `${size(tools)} bytes`);
   for (const tool of tools) {
-    assert.ok(size(tool.inputSchema) <= 2_400, `${tool.name}: ${size(tool.inputSchema)} bytes`);
+    assert.ok(size(tool.inputSchema) <= 3_600, `${tool.name}: ${size(tool.inputSchema)} bytes`);
     assert.equal(tool.outputSchema, undefined);
     check(tool.inputSchema);
   }
@@ -61,14 +66,13 @@ test("every advertised field is one that the tool reads", async (t) => {
     const unknown = (await claude.refusal(name, { ...everything, zzz: 1 })).match(/^\w+(?=: unknown field)/gm);
     assert.deepEqual(unknown, ["zzz"], name);
   }
-  const { spec } = (await claude.client.listTools()).tools.find((tool) => tool.name === "ui_create").inputSchema
-    .properties;
+  const { properties } = (await claude.client.listTools()).tools.find((tool) => tool.name === "ui_ask").inputSchema;
   for (const [of, list] of [
-    ["control", "controls"],
+    ["control", "fields"],
     ["content", "content"],
   ]) {
     const generated = JSON.stringify((await claude.call("ui_schema", { of })).schema);
-    for (const key of Object.keys(spec.properties[list].items.properties))
+    for (const key of Object.keys(properties[list].items.anyOf[0].properties))
       assert.ok(generated.includes(`"${key}":{`), key);
   }
 });

@@ -20,9 +20,18 @@ const KNOWN: [(&str, &str, u64); 10] = [
     ("zed", "Zed", CAUTIOUS),
 ];
 
+/// Whether the name that a client reports has `part` in it, as whole words.
+pub fn is_named(reported: &str, part: &str) -> bool {
+    format!("-{}-", agentui_core::text::words(reported).join("-")).contains(&format!("-{part}-"))
+}
+
+/// These give the model only a result's structured content when it has any, and so would drop its images.
+pub fn hides_pictures_behind_structure(reported: &str) -> bool {
+    ["codex", "opencode"].iter().any(|part| is_named(reported, part))
+}
+
 pub fn recognise(reported: &str) -> (String, Duration) {
-    let words = format!("-{}-", agentui_core::text::words(reported).join("-"));
-    let known = KNOWN.iter().find(|(part, ..)| words.contains(&format!("-{part}-")));
+    let known = KNOWN.iter().find(|(part, ..)| is_named(reported, part));
     let fallback = if reported.trim().is_empty() { "An agent" } else { reported };
     let (name, seconds) = known.map_or((fallback, CAUTIOUS), |(_, name, seconds)| (name, *seconds));
     (agentui_core::text::truncate(name, 80), Duration::from_secs(seconds))

@@ -47,7 +47,7 @@ impl Server {
     }
 
     async fn call(&self, context: &Context, arguments: Value) -> Call {
-        let (name, longest_wait) = clients::recognise(&context.client_info().map(|info| info.name).unwrap_or_default());
+        let (name, longest_wait) = clients::recognise(&reported_name(context));
         let project = self.project.get_or_init(|| find_project(context)).await.clone();
         Call { caller: Caller { name, project, can_read_files: true }, longest_wait, arguments }
     }
@@ -79,7 +79,8 @@ impl ServerHandler for Server {
             let hints = if tool.only_reads() {
                 ToolAnnotations::new().read_only(true)
             } else {
-                ToolAnnotations::new().destructive(false)
+                // Codex asks for approval before each call of a tool that might reach the outside world.
+                ToolAnnotations::new().destructive(false).open_world(false)
             };
             rmcp::model::Tool::new(tool.name(), description, schema).with_annotations(hints)
         };
@@ -109,8 +110,11 @@ impl ServerHandler for Server {
         let mut recent = self.recent.lock().await;
         self.tools.confirm(&outcome.receipt).await;
         recent.truncate(REMEMBERED_RESULTS);
-        recent.push_front((context.id, outcome.receipt));
+        recent.push_front((context.id.clone(), outcome.receipt));
         let mut result = CallToolResult::structured(outcome.json);
+        if !outcome.pictures.is_empty() && clients::hides_pictures_behind_structure(&reported_name(&context)) {
+            result.structured_content = None;
+        }
         let pictures = outcome.pictures.iter();
         result.content.extend(
             pictures.map(|picture| ContentBlock::image(BASE64_STANDARD.encode(&picture.bytes), picture.media_type)),
@@ -125,6 +129,10 @@ impl ServerHandler for Server {
             self.tools.revoke(&receipt).await;
         }
     }
+}
+
+fn reported_name(context: &Context) -> String {
+    context.client_info().map(|info| info.name).unwrap_or_default()
 }
 
 async fn find_project(context: &Context) -> PathBuf {

@@ -1,4 +1,6 @@
 //! What `tools/list` says. The schemas are written by hand, shallow and small, because derived ones break clients.
+//!
+//! Some clients check a call against them before sending it, so they must admit every form that we teach.
 
 use std::path::PathBuf;
 
@@ -8,6 +10,17 @@ use agentui_core::text::truncate;
 use serde_json::{Value, json};
 
 use crate::{Tool, Toolbox};
+
+const CONTROLS: &str = "Give each an id and a `default`, your recommendation; type is inferred from it. select and \
+    multiselect: options are values or {value, label, description}. compare: {axes: [{id, kind: text|bool|scale, \
+    scale: [steps], better: high|low}], options: [{value, cells: {<axis id>: value}}]}. More: ui_schema";
+const BLOCKS: &str = "Evidence. markdown, code, diff: value or path; a diff also takes git (working, staged, a commit \
+    or a range). bind: true fills {{control_id}} in markdown or code, live. image: path. sample shows which real rows \
+    a control would catch: {label, source, rule: \"ms > control_id\", rows: [{label, ms}] or path, verdict: [if true, \
+    if false]}. computed runs your real function: {id, label, source, path (.wasm) or wat, call: export, args: [control \
+    ids or over.name], over: {name, from, to}}";
+const MODULE: &str = "ES module that draws your own preview: export default { setup({container, values, data}) {…}, \
+    update(values) {…} }. No network. See ui_schema preview-module";
 
 impl Toolbox {
     /// Each tool with its description. That of `ui_create` names the project's saved widgets.
@@ -79,13 +92,12 @@ impl Tool {
                 json!({
                     "question": described("string", "One sentence"),
                     "details": described("string", "Markdown"),
-                    "options": {
-                        "type": "array",
-                        "items": plain("string"),
-                        "description": "Button labels, recommended first. Or {label, id, style: primary|danger, description, image}",
-                    },
-                    "fields": controls(),
-                    "content": blocks(),
+                    "options": list(
+                        any_of(&["string", "object"]),
+                        "Button labels, recommended first. Or {label, id, style: primary|danger, description, image}",
+                    ),
+                    "fields": list(or_any_object(control()), CONTROLS),
+                    "content": list(or_any_object(block()), BLOCKS),
                     "preview": preview(),
                     "title": described("string", "Short name for the inbox"),
                     "wait": described("boolean", "Block until answered or timed out (false)"),
@@ -98,7 +110,7 @@ impl Tool {
                 json!({
                     "spec": spec(),
                     "template": described("string", "A saved widget's slug, in place of spec"),
-                    "previewModule": module("ES module that draws your own preview; see ui_schema preview-module"),
+                    "previewModule": module(MODULE),
                     "values": described("object", "Starting values by control id"),
                     "open": open(),
                 }),
@@ -108,7 +120,7 @@ impl Tool {
                 json!({
                     "sessionId": plain("string"),
                     "spec": described("object", "A whole new spec, as in ui_create"),
-                    "previewModule": module("A new module; \"\" removes it"),
+                    "previewModule": module("A new module, as in ui_create; \"\" removes it"),
                     "values": described("object", "Some values, by control id"),
                 }),
                 &["sessionId"],
@@ -118,7 +130,7 @@ impl Tool {
                     "sessionId": plain("string"),
                     "sinceSeq": since(),
                     "timeoutMs": timeout(),
-                    "wakeOn": { "type": "array", "items": names(Wake::NAMED.map(|(name, _)| name).to_vec()) },
+                    "wakeOn": array(names(Wake::NAMED.map(|(name, _)| name).to_vec())),
                 }),
                 &[],
             ),
@@ -135,8 +147,8 @@ impl Tool {
                     "previewModule": plain("string"),
                     "slug": plain("string"),
                     "description": plain("string"),
-                    "tags": { "type": "array", "items": plain("string") },
-                    "triggers": { "type": "array", "items": plain("string"), "description": "Phrases to find it by" },
+                    "tags": array(plain("string")),
+                    "triggers": list(plain("string"), "Phrases to find it by"),
                     "scope": names(vec!["user", "project"]),
                     "overwrite": plain("boolean"),
                 }),
@@ -156,59 +168,64 @@ impl Tool {
     }
 }
 
+/// The descriptions give the shapes again, since a client may load this tool alone. Only `ui_ask` types each field.
 fn spec() -> Value {
-    let styles = names(vec!["default", "primary", "danger"]);
-    let action = object(json!({ "id": plain("string"), "label": plain("string"), "style": styles }), &["label"]);
+    let control = object(json!({ "id": plain("string"), "type": names(Topic::Control.types()) }), &["id"]);
+    let block = object(json!({ "kind": names(Topic::Content.types()) }), &["kind"]);
     let fields = json!({
         "title": plain("string"),
         "description": plain("string"),
-        "content": blocks(),
-        "controls": controls(),
-        "actions": { "type": "array", "items": action, "description": "Pressing one answers" },
+        "content": list(or_any_object(block), BLOCKS),
+        "controls": list(or_any_object(control), &format!("{{id, type, label, default, min, max, step, unit}}. {CONTROLS}")),
+        "actions": list(any_of(&["string", "object"]), "Pressing one answers. Labels, or {label, id, style: primary|danger}"),
         "comment": described("object", "{enabled, label, placeholder}"),
         "preview": preview(),
     });
     object(fields, &["title"])
 }
 
-fn controls() -> Value {
+fn control() -> Value {
+    let values = array(any_of(&["string", "number"]));
     let fields = json!({
         "id": plain("string"),
         "type": names(Topic::Control.types()),
         "label": plain("string"),
+        "default": { "anyOf": [plain("string"), plain("number"), plain("boolean"), values] },
         "min": plain("number"),
         "max": plain("number"),
         "step": plain("number"),
         "unit": plain("string"),
-        "options": { "type": "array", "items": plain("string"), "description": "Values, or {value, label}" },
+        "options": array(any_of(&["string", "object"])),
+        "axes": array(plain("object")),
     });
-    json!({
-        "type": "array",
-        "items": object(fields, &["id"]),
-        "description": "Give each a `default`, your recommendation; type is inferred from it. More fields: ui_schema",
-    })
+    object(fields, &["id"])
 }
 
-fn blocks() -> Value {
-    let fields = json!({
+fn block() -> Value {
+    let mut fields = json!({
         "kind": names(Topic::Content.types()),
-        "value": described("string", "Markdown, code or a unified diff"),
-        "language": plain("string"),
-        "filename": plain("string"),
-        "path": described("string", "A file, in place of value or rows"),
-        "git": described("string", "For a diff: working, staged, a commit or a range"),
+        "bind": plain("boolean"),
+        "rows": array(plain("object")),
+        "verdict": array(plain("string")),
+        "args": array(plain("string")),
+        "over": plain("object"),
     });
-    json!({
-        "type": "array",
-        "items": object(fields, &["kind"]),
-        "description": "Evidence. A sample shows which real rows a control would catch, and computed runs your real function on the controls; see ui_schema",
-    })
+    for name in ["value", "path", "git", "language", "filename", "id", "label", "source", "rule", "wat", "call"] {
+        fields[name] = plain("string");
+    }
+    object(fields, &["kind"])
+}
+
+/// The typed form guides a model. The other lets through the rarer fields and spellings, which a client's grammar or
+/// validator would otherwise stop before our own reader could accept them or explain what is wrong.
+fn or_any_object(typed: Value) -> Value {
+    json!({ "anyOf": [typed, plain("object")] })
 }
 
 fn preview() -> Value {
-    let ids = json!({ "type": "array", "items": plain("string") });
+    let ids = array(plain("string"));
     let panel = object(json!({ "view": names(Topic::View.types()), "controls": ids }), &["view", "controls"]);
-    object(json!({ "auto": plain("boolean"), "views": { "type": "array", "items": panel } }), &[])
+    object(json!({ "auto": plain("boolean"), "views": array(panel) }), &[])
 }
 
 fn object(properties: Value, required: &[&str]) -> Value {
@@ -217,6 +234,18 @@ fn object(properties: Value, required: &[&str]) -> Value {
         schema["required"] = json!(required);
     }
     schema
+}
+
+fn array(items: Value) -> Value {
+    json!({ "type": "array", "items": items })
+}
+
+fn list(items: Value, description: &str) -> Value {
+    json!({ "type": "array", "items": items, "description": description })
+}
+
+fn any_of(kinds: &[&str]) -> Value {
+    json!({ "anyOf": kinds.iter().map(|kind| plain(kind)).collect::<Vec<_>>() })
 }
 
 fn plain(kind: &str) -> Value {
