@@ -1,12 +1,14 @@
 //! Reads `config.toml`. Every error names the file, line and key, and none quotes a value that could be a key.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use agentui_base::Invalid;
 use reqwest::Url;
 use toml_edit::{Document, Item, Key, TableLike};
 
+use super::hooks::{HookFeature, HookRule};
 use super::settings::{BackendConfig, Config, DEFAULT_IDLE_LIMIT, Kind};
 
 const SHARED_KEYS: [&str; 5] = ["kind", "model", "system", "api_key_env", "idle_timeout"];
@@ -16,7 +18,7 @@ pub fn parse(text: &str, file: &str) -> Result<Config, Invalid> {
     let source = Source { file, text };
     let document = Document::parse(text).map_err(|error| source.syntax_error(&error))?;
     let root = Section { source, path: String::new(), span: None, table: document.as_table() };
-    root.allow_only(&["default_backend", "allow_remote_prompts", "backends"])?;
+    root.allow_only(&["default_backend", "allow_remote_prompts", "backends", "hooks", "projects"])?;
 
     let mut backends = Vec::new();
     if let Some(all) = root.section("backends")? {
@@ -24,13 +26,13 @@ pub fn parse(text: &str, file: &str) -> Result<Config, Invalid> {
             backends.extend(all.section(name)?.map(|section| backend(name, &section)).transpose()?);
         }
     }
-    let allows_remote_prompts =
-        root.value("allow_remote_prompts", "must be true or false, with no quotes", Item::as_bool)?.unwrap_or(false);
+    let allows_remote_prompts = root.flag("allow_remote_prompts")?.unwrap_or(false);
     let config = Config {
         file: file.to_owned(),
         default_backend: root.string("default_backend")?,
         allows_remote_prompts,
         backends,
+        hooks: hook_rules(&root)?,
     };
     match &config.default_backend {
         Some(name) if config.find(name).is_none() => {
@@ -38,6 +40,35 @@ pub fn parse(text: &str, file: &str) -> Result<Config, Invalid> {
         }
         Some(_) | None => Ok(config),
     }
+}
+
+fn hook_rules(root: &Section) -> Result<Vec<HookRule>, Invalid> {
+    let mut scopes = vec![(PathBuf::new(), root.section("hooks")?)];
+    if let Some(projects) = root.section("projects")? {
+        for (name, _) in projects.table.iter() {
+            let folder = match (name.strip_prefix("~/"), std::env::home_dir()) {
+                (Some(rest), Some(home)) => home.join(rest),
+                _ => PathBuf::from(name),
+            };
+            if !folder.is_absolute() {
+                return Err(
+                    projects.error(name, r#"must be a folder's full path, as in [projects."~/code/app".hooks]"#)
+                );
+            }
+            let Some(project) = projects.section(name)? else { continue };
+            project.allow_only(&["hooks"])?;
+            scopes.push((folder, project.section("hooks")?));
+        }
+    }
+    let mut rules = Vec::new();
+    for (folder, section) in scopes {
+        let Some(section) = section else { continue };
+        section.allow_only(&HookFeature::NAMED.map(|(name, _)| name))?;
+        for (name, feature) in HookFeature::NAMED {
+            rules.extend(section.flag(name)?.map(|is_on| HookRule { folder: folder.clone(), feature, is_on }));
+        }
+    }
+    Ok(rules)
 }
 
 fn backend(name: &str, section: &Section) -> Result<BackendConfig, Invalid> {
@@ -154,9 +185,15 @@ impl<'a> Section<'a> {
     }
 
     fn section(&self, key: &str) -> Result<Option<Self>, Invalid> {
-        let table = self.value(key, "must be a table, as in [backends.NAME]", Item::as_table_like)?;
+        let is_about_backends = key == "backends" || self.path == "backends.";
+        let example = if is_about_backends { "backends.NAME".to_owned() } else { format!("{}{key}", self.path) };
+        let table = self.value(key, &format!("must be a table, as in [{example}]"), Item::as_table_like)?;
         let path = format!("{}{key}.", self.path);
         Ok(table.map(|table| Self { source: self.source, path, span: self.span_of(key), table }))
+    }
+
+    fn flag(&self, key: &str) -> Result<Option<bool>, Invalid> {
+        self.value(key, "must be true or false, with no quotes", Item::as_bool)
     }
 
     fn string(&self, key: &str) -> Result<Option<String>, Invalid> {

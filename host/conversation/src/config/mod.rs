@@ -1,7 +1,8 @@
-//! The configured backends, from `config.toml` and from variables.
+//! The configured backends and hooks, from `config.toml` and from variables.
 
 mod environment;
 pub mod file;
+mod hooks;
 pub mod settings;
 mod target;
 
@@ -15,6 +16,7 @@ use environment::{BASE_URL_VARIABLE, ENV_BACKEND, ENV_EXAMPLE, KEY_VARIABLE, MOD
 use settings::{BackendConfig, DEFAULT_IDLE_LIMIT, Kind};
 
 pub use environment::Environment;
+pub use hooks::HookFeature;
 pub use settings::Config;
 pub use target::Target;
 

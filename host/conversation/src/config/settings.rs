@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use reqwest::Url;
 
+use super::hooks::HookRule;
+
 pub const DEFAULT_IDLE_LIMIT: Duration = Duration::from_secs(300);
 
 pub struct Config {
@@ -12,6 +14,7 @@ pub struct Config {
     /// Whether a page on another machine may send prompts.
     pub allows_remote_prompts: bool,
     pub backends: Vec<BackendConfig>,
+    pub(super) hooks: Vec<HookRule>,
 }
 
 pub struct BackendConfig {
