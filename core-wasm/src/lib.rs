@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows a clock, a file, a socket or the DOM.
 
+pub mod activity;
 pub mod ask;
 pub mod backoff;
 pub mod content;
@@ -9,6 +10,7 @@ pub mod control;
 pub mod conversation;
 pub mod desk;
 pub mod fingerprint;
+pub mod hook;
 pub mod limits;
 pub mod motion;
 pub mod number;

@@ -78,6 +78,11 @@ impl DataDir {
         }
     }
 
+    /// Where hooks note which conversation each client is in.
+    pub fn session_notes(&self) -> PathBuf {
+        self.0.join("sessions")
+    }
+
     pub fn hub_log(&self) -> PathBuf {
         self.0.join("hub.log")
     }

@@ -45,7 +45,7 @@ impl Client {
         Ok(Created { standing, warnings, browser_opened, has_audience })
     }
 
-    async fn asker(&self, caller: &Caller) -> Asker {
+    pub(crate) async fn asker(&self, caller: &Caller) -> Asker {
         let folder = caller.project.clone();
         Asker {
             id: self.agent_id().to_owned(),
@@ -55,7 +55,7 @@ impl Client {
         }
     }
 
-    async fn open_browser(&self, standing: &Standing) -> bool {
+    pub(crate) async fn open_browser(&self, standing: &Standing) -> bool {
         let url = if standing.needs_token { self.with_invitation(&standing.url).await } else { standing.url.clone() };
         let is_opened = browser::open(&url).await;
         if !is_opened {

@@ -6,6 +6,7 @@ mod control;
 mod create;
 mod draft;
 mod error;
+mod hooks;
 mod link;
 mod patience;
 mod questions;

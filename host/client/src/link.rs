@@ -23,6 +23,8 @@ use crate::{CallError, banner};
 
 /// How long a hub may take to start, stop or respond to an ordinary request.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// Shorter, because some clients show nothing while their hook runs.
+const HOOK_PATIENCE: Duration = Duration::from_secs(5);
 /// How long an older client leaves the newer one to start the next hub.
 const HEAD_START: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(5);
@@ -105,8 +107,24 @@ impl Link {
 
     /// Neither starts nor replaces a hub. `None` if none is running.
     pub async fn request_if_running(&self, request: Request) -> Option<Response> {
-        let (response, _) = within(PATIENCE, self.dialer.try_once(None, &encode(&request).ok()?)).await?.ok()?;
+        within(PATIENCE, self.park_if_running(request)).await?
+    }
+
+    /// The same for a request that the hub may keep for any length of time.
+    pub async fn park_if_running(&self, request: Request) -> Option<Response> {
+        let (response, _) = self.dialer.try_once(None, &encode(&request).ok()?).await.ok()?;
         Some(response).filter(|response| !matches!(response, Response::Stopped | Response::Yielding))
+    }
+
+    /// For a request with two responses. It starts the hub if need be, and the second is `None` if that hub dies.
+    pub async fn request_twice(
+        &self,
+        request: Request,
+    ) -> anyhow::Result<(Response, impl Future<Output = Option<Response>> + use<>)> {
+        let encoded = encode(&request)?;
+        let exchanged = self.dialer.exchange(|| Ok(Arc::clone(&encoded)), OnYielding::Replace);
+        let (first, mut incoming) = within(HOOK_PATIENCE, exchanged).await.context(SILENT)??;
+        Ok((first, async move { read_response(&mut incoming).await.ok() }))
     }
 
     /// Ends the hub and waits until it has gone. False if none was running.

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use agentui_base::runtime::off_thread;
+use agentui_protocol::hooks::Hold;
 use agentui_protocol::{Build, Envelope, HubError, Request, Response};
 use serde::de::IgnoredAny;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 
+use crate::board::BoardError;
 use crate::{Hub, Leaving};
 
 /// A request up to this long is parsed in less time than handing it to another thread would take.
@@ -58,11 +60,34 @@ async fn respond(hub: &Arc<Hub>, stream: &mut BufReader<impl AsyncRead + AsyncWr
         stream.read_u8().await.ok();
         return None;
     }
+    if let Request::Hold(card) = request {
+        return hold(hub, &agent, *card, stream).await.unwrap_or_else(|error| Some(failure(error.into(), true)));
+    }
     tokio::select! {
         biased;
         outcome = hub.carry_out(&agent, request) => Some(outcome.unwrap_or_else(|error| failure(error, takes_typed_errors))),
         _ = stream.read_u8() => None,
     }
+}
+
+/// Shows a hook's card for as long as the hook waits.
+async fn hold(
+    hub: &Hub,
+    agent: &str,
+    card: Hold,
+    stream: &mut BufReader<impl AsyncRead + AsyncWrite + Unpin>,
+) -> Result<Option<Response>, BoardError> {
+    let id = card.question.id.clone();
+    send(stream, &hub.show_card(agent, card).await?).await;
+    let outcome = tokio::select! {
+        biased;
+        _ = stream.read_u8() => Ok(None),
+        ended = hub.await_card(&id) => ended.map(Some),
+    };
+    if !matches!(outcome, Ok(Some(_))) {
+        hub.change(|board| board.withdraw(&id)).await?;
+    }
+    outcome
 }
 
 /// Gives the client's build even if its request cannot be read, as a newer client's may not be.

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use agentui_base::clock;
+use agentui_core::activity::Turn;
 use agentui_core::content::Block;
+use agentui_core::hook::{Hook, Stage};
 use agentui_core::question::{CloseReason, Command, Definition, Effect, Input, Question, Refusal, Update};
 use agentui_core::read::Problems;
 use agentui_core::wire::{Inbox, Row, ToTab};
@@ -21,6 +23,7 @@ use rusqlite::Connection;
 use tokio::sync::broadcast;
 
 use crate::cache::QuestionCache;
+use crate::hooks::{Activities, Unsettled, veiled};
 use crate::tabs::{TabId, Tabs};
 
 const LISTED_OPEN: usize = 100;
@@ -36,6 +39,10 @@ pub enum BoardError {
     Unknown,
     #[error("This approval lets a program run, so it needs the token. Run `agentui open`, and answer from that link.")]
     NeedsToken,
+    #[error("This is an agent's own prompt, so it needs the token. Run `agentui open`, and use that link.")]
+    Private,
+    #[error("This can now be answered only in the agent's terminal.")]
+    InTerminal,
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error("Nothing was saved, because the database failed: {0}")]
@@ -68,6 +75,9 @@ pub struct Board {
     pub tabs: Tabs,
     pub news: broadcast::Sender<News>,
     blobs: Blobs,
+    pub activities: Activities,
+    /// Oldest first.
+    pub unsettled: Vec<Unsettled>,
     cache: QuestionCache,
     /// How many questions are open. Counting reads each of them, so it is done once and then kept up.
     open: OnceCell<usize>,
@@ -84,6 +94,8 @@ impl Board {
             tabs: Tabs::new(blobs.clone()),
             blobs,
             news: broadcast::Sender::new(256),
+            activities: Activities::default(),
+            unsettled: Vec::new(),
             cache: QuestionCache::default(),
             open: OnceCell::new(),
             attending: HashMap::new(),
@@ -112,12 +124,18 @@ impl Board {
     }
 
     /// Returns the warnings about starting values.
-    pub fn create(&mut self, new: &NewQuestion, assets: &[KeptAsset]) -> Result<Problems, BoardError> {
+    pub fn create(
+        &mut self,
+        new: &NewQuestion,
+        assets: &[KeptAsset],
+        hook: Option<Hook>,
+    ) -> Result<Problems, BoardError> {
         let (question, event, warnings) =
             Question::create(new.id.clone(), new.definition.clone(), &new.values, clock::now());
         if matches!(self.question(&question.id), Err(BoardError::Unknown)) {
             let (events, asker) = (&[event], Some(&new.asker));
-            let step = Step { question: &question, events, asker, has_new_definition: true, assets, update_key: None };
+            let step =
+                Step { question: &question, events, asker, hook, has_new_definition: true, assets, update_key: None };
             questions::save(&mut self.db, &step)?;
             self.recount(1);
             self.announce_row(&question.id);
@@ -161,6 +179,7 @@ impl Board {
                         question: &question,
                         events: &events,
                         asker: None,
+                        hook: None,
                         has_new_definition,
                         assets,
                         update_key,
@@ -196,7 +215,11 @@ impl Board {
 
     /// What a person sent from a page.
     pub fn take(&mut self, id: &str, input: Input, has_token: bool, from: Option<TabId>) -> Result<(), BoardError> {
+        self.check_access(id, has_token)?;
         if matches!(input, Input::Answer(_)) {
+            if self.stage(id)? == Some(Stage::InTerminal) {
+                return Err(BoardError::InTerminal);
+            }
             let definition = self.question(id)?.definition;
             if definition.needs_token && !has_token {
                 return Err(BoardError::NeedsToken);
@@ -214,7 +237,8 @@ impl Board {
         self.tabs.tell_watchers(id, None, &ToTab::Missing { id: id.to_owned() });
     }
 
-    pub fn clear(&mut self, id: &str) -> Result<(), BoardError> {
+    pub fn clear(&mut self, id: &str, has_token: bool) -> Result<(), BoardError> {
+        self.check_access(id, has_token)?;
         self.apply(id, Command::Close(Some(CloseReason::Cleared)))?;
         questions::clear(&self.db, id)?;
         self.tabs.tell_all(&ToTab::Cleared { id: id.to_owned() });
@@ -244,12 +268,16 @@ impl Board {
     }
 
     /// The change is stored by now, so a row that cannot be read must not make it look refused.
-    fn announce_row(&mut self, id: &str) {
+    pub fn announce_row(&mut self, id: &str) {
         if self.tabs.count() == 0 {
             return;
         }
         match self.row(id) {
-            Ok(row) => self.tabs.tell_all(&ToTab::Row(row)),
+            Ok(row) if self.check_access(id, false).is_ok() => self.tabs.tell_all(&ToTab::Row(row)),
+            Ok(row) => {
+                let without_token = veiled(&row).map_or(ToTab::Cleared { id: id.to_owned() }, ToTab::Row);
+                self.tabs.tell_by_token(&ToTab::Row(row), &without_token);
+            }
             Err(error) => tracing::warn!("cannot list question {id}: {error}"),
         }
     }
@@ -258,11 +286,12 @@ impl Board {
         Row { agent_present: self.attending.contains_key(&row.asker.id), ..row }
     }
 
-    pub fn inbox(&self, stale_after_ms: i64) -> Result<Inbox, BoardError> {
+    pub fn inbox(&self, stale_after_ms: i64, has_token: bool) -> Result<Inbox, BoardError> {
         let open = questions::inbox_rows(&self.db, true, LISTED_OPEN)?;
         let unlisted = if open.len() < LISTED_OPEN { 0 } else { self.waiting()?.saturating_sub(open.len()) };
         let finished = questions::inbox_rows(&self.db, false, LISTED_FINISHED)?;
-        let rows = open.into_iter().chain(finished).map(|row| self.with_presence(row)).collect();
+        let shown = |row: Row| if self.check_access(&row.id, has_token).is_ok() { Some(row) } else { veiled(&row) };
+        let rows = open.into_iter().chain(finished).map(|row| self.with_presence(row)).filter_map(shown).collect();
         Ok(Inbox { rows, unlisted, stale_after_ms })
     }
 
@@ -278,12 +307,20 @@ impl Board {
         self.attending.len()
     }
 
+    pub fn is_attending(&self, agent_id: &str) -> bool {
+        self.attending.contains_key(agent_id)
+    }
+
     pub fn set_attending(&mut self, agent_id: &str, present: bool) {
         let connections = self.attending.entry(agent_id.to_owned()).or_default();
         *connections = if present { *connections + 1 } else { connections.saturating_sub(1) };
         let present = *connections > 0;
         if !present {
             self.attending.remove(agent_id);
+            // A waker has a connection of its own, and may outlast a server that the client restarts.
+            if self.activities.of(agent_id).turn != Turn::Wakeable {
+                self.set_turn(agent_id, Turn::default());
+            }
         }
         self.tabs.tell_all(&ToTab::Presence { agent: agent_id.to_owned(), present });
     }

@@ -8,6 +8,7 @@ mod board;
 mod cache;
 mod conversations;
 mod gate;
+mod hooks;
 mod lifetime;
 mod ports;
 mod prune;
@@ -154,6 +155,9 @@ pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
         port: ports.number,
         leaving: watch::Sender::new(None),
     });
+    if let Err(error) = hub.change(Board::withdraw_leftovers).await {
+        tracing::warn!("cannot withdraw the cards of an earlier hub's hooks: {error}");
+    }
     // Before the first request, so that a required token is never skipped.
     hub.widen(Exposure::from_env()?)?;
     worker::report(Ok(()));

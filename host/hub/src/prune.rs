@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use agentui_base::clock;
 use agentui_base::data_dir::NO_QUESTION;
 use agentui_protocol::{Prune, Pruned};
-use agentui_store::{questions, upkeep};
+use agentui_store::{hook_cards, questions, upkeep};
 use rusqlite::Connection;
 
 use crate::Hub;
@@ -12,6 +13,7 @@ use crate::board::BoardError;
 
 /// Keeps the log under about 16 MB.
 const STEPS_A_FOLD: usize = 64;
+const PERMISSION_LIFE_MS: i64 = 7 * 24 * 60 * 60 * 1000;
 
 impl Hub {
     pub(crate) async fn prune(self: &Arc<Self>, prune: Prune) -> Result<Pruned, BoardError> {
@@ -22,16 +24,37 @@ impl Hub {
             let ids: Vec<String> = doomed.into_iter().map(|(id, _)| id).collect();
             let mut deleted = ids.len();
             if !prune.is_dry_run {
-                upkeep::put_off_folding(db, 0)?;
-                deleted = hub.delete(db, &ids)?;
-                // This needs free space for the log. Without it the freed pages are reused all the same.
-                hub.shrink(db).ok();
-                // Last, because the steps before it wait for the disk, and deleting large files makes that slow.
-                hub.blobs.sweep(db)?;
+                deleted = hub.erase(db, &ids)?;
+                std::fs::remove_dir_all(hub.data.question_files(NO_QUESTION)).ok();
             }
             Ok(Pruned { deleted, kept_unread: kept.len() })
         })
         .await
+    }
+
+    /// A command can hold a secret, so it is not kept for long.
+    pub(crate) async fn drop_old_permissions(self: &Arc<Self>) -> Result<(), BoardError> {
+        let ids = hook_cards::old_permissions(&self.board().db, clock::now() - PERMISSION_LIFE_MS)?;
+        if ids.is_empty() {
+            return Ok(());
+        }
+        self.aside(move |hub, db| {
+            hub.erase(db, &ids)?;
+            // The log still holds what was deleted. A reader in another process is not worth waiting for.
+            db.busy_timeout(std::time::Duration::ZERO)?;
+            Ok(hub.in_turn(|| upkeep::empty_log(db))?)
+        })
+        .await
+    }
+
+    fn erase(&self, db: &Connection, ids: &[String]) -> Result<usize, BoardError> {
+        upkeep::put_off_folding(db, 0)?;
+        let deleted = self.delete(db, ids)?;
+        // This needs free space for the log. Without it the freed pages are reused all the same.
+        self.shrink(db).ok();
+        // Last, because the steps before it wait for the disk, and deleting large files makes that slow.
+        self.blobs.sweep(db)?;
+        Ok(deleted)
     }
 
     /// Gives how many were still there, since another prune may be running.
@@ -47,12 +70,11 @@ impl Hub {
                 upkeep::fold_log(db).ok();
             }
         }
-        std::fs::remove_dir_all(self.data.question_files(NO_QUESTION)).ok();
         if !ids.is_empty() {
             // One new listing costs less than a message for each question.
             let board = &mut *self.board();
-            let greeting = self.greeting(board)?;
-            board.tabs.tell_all(&greeting);
+            let (with_token, without) = (self.greeting(board, true)?, self.greeting(board, false)?);
+            board.tabs.tell_by_token(&with_token, &without);
         }
         Ok(deleted)
     }

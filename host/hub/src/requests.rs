@@ -19,9 +19,22 @@ const MOST_LISTED: usize = 30;
 
 impl Hub {
     pub(crate) async fn carry_out(self: &Arc<Self>, agent: &str, request: Request) -> Result<Response, HubError> {
+        // To an agent, a hook's card does not exist.
+        if let Some(id) = request.question_id()
+            && self.board().stage(id)?.is_some()
+        {
+            return Err(HubError::UnknownQuestion);
+        }
         Ok(match request {
-            // The connection itself stands for attending.
-            Request::Attend(_) => Response::Done,
+            // These two are carried out by their connections, which stay open.
+            Request::Attend(_) | Request::Hold(_) => Response::Done,
+            Request::Signal(signal) => {
+                let agent = agent.to_owned();
+                self.change_in_passing(move |board| board.hear(&agent, &signal)).await;
+                Response::Done
+            }
+            Request::Outstanding => Response::Outstanding(self.outstanding(agent)?),
+            Request::AwaitWake { only_fresh } => self.await_wake(agent, only_fresh).await?,
             Request::Wait(wait) => self.wait(agent, &wait).await?,
             Request::Status => Response::Status(self.status(&self.board())?),
             Request::Invite => Response::Invitation(self.gate().invite()),

@@ -1,6 +1,7 @@
 //! The hub and its questions, as an agent is told about them.
 
 use agentui_base::clock;
+use agentui_core::question::Ending;
 use agentui_core::wire::Card;
 use agentui_protocol::{HubStatus, PartingWords, Progress, Standing};
 use agentui_store::{events, questions};
@@ -30,7 +31,9 @@ impl Hub {
 
     pub(crate) fn standing(&self, board: &mut Board, id: &str) -> Result<Standing, BoardError> {
         let question = board.question(id)?;
+        let is_ended_by_person = !matches!(question.state.ending, None | Some(Ending::Closed { reason: None, .. }));
         Ok(Standing {
+            is_unread: is_ended_by_person && !questions::marks(&board.db, id)?.is_read,
             id: id.to_owned(),
             title: question.spec().title.clone(),
             wording: question.definition.wording().to_owned(),

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use agentui_base::size::json_size;
 use agentui_core::content::Block;
+use agentui_core::hook::WATCHED_FOR_MS;
 use agentui_core::wire::ToTab;
 use agentui_protocol::Audience;
 use agentui_store::blobs::{Blob, Blobs};
@@ -46,6 +47,9 @@ struct Tab {
     room: Arc<Semaphore>,
     overflow: oneshot::Sender<()>,
     watching: Option<String>,
+    has_token: bool,
+    /// The person's last input, while the tab is in view.
+    last_input: Option<Instant>,
 }
 
 pub struct Tabs {
@@ -60,12 +64,12 @@ impl Tabs {
         Self { blobs, tabs: HashMap::new(), last_id: 0, opening_since: None }
     }
 
-    pub fn join(&mut self) -> Joined {
+    pub fn join(&mut self, has_token: bool) -> Joined {
         let ((outbox, queued), (overflow, overflowed)) = (mpsc::unbounded_channel(), oneshot::channel());
         let room = Arc::new(Semaphore::new(MOST_QUEUED_BYTES));
         self.last_id += 1;
         self.opening_since = None;
-        self.tabs.insert(self.last_id, Tab { outbox, room, overflow, watching: None });
+        self.tabs.insert(self.last_id, Tab { outbox, room, overflow, watching: None, has_token, last_input: None });
         Joined { id: self.last_id, queued, overflowed }
     }
 
@@ -91,9 +95,30 @@ impl Tabs {
         self.tabs.values().filter_map(|tab| tab.watching.as_deref())
     }
 
+    pub fn note_attention(&mut self, tab: TabId, is_attended: bool) {
+        if let Some(tab) = self.tabs.get_mut(&tab) {
+            tab.last_input = is_attended.then(Instant::now);
+        }
+    }
+
+    /// Whether a person who could answer a hook's card is at the page.
+    pub fn is_watched(&self) -> bool {
+        let is_recent = |input: Instant| input.elapsed() < Duration::from_millis(WATCHED_FOR_MS as u64);
+        self.tabs.values().any(|tab| tab.has_token && tab.last_input.is_some_and(is_recent))
+    }
+
     /// Lets only one caller at a time start a browser.
     pub fn audience(&mut self, can_open_browser: bool) -> Audience {
-        if self.count() > 0 {
+        self.audience_given(self.count() > 0, can_open_browser)
+    }
+
+    /// For a card that only a tab with the token can show.
+    pub fn audience_with_token(&mut self) -> Audience {
+        self.audience_given(self.tabs.values().any(|tab| tab.has_token), true)
+    }
+
+    fn audience_given(&mut self, has_tab: bool, can_open_browser: bool) -> Audience {
+        if has_tab {
             Audience::Tab
         } else if self.opening_since.is_some_and(|since| since.elapsed() < OPENING_TIME) {
             Audience::TabOpening
@@ -115,6 +140,11 @@ impl Tabs {
 
     pub fn tell_all(&mut self, message: &ToTab) {
         self.send(message, |_, _| true);
+    }
+
+    pub fn tell_by_token(&mut self, with: &ToTab, without: &ToTab) {
+        self.send(with, |_, tab| tab.has_token);
+        self.send(without, |_, tab| !tab.has_token);
     }
 
     pub fn tell_watchers(&mut self, question_id: &str, except: Option<TabId>, message: &ToTab) {

@@ -16,6 +16,7 @@ use tokio::time::{MissedTickBehavior, interval};
 use crate::Hub;
 
 const TIDY_EVERY: Duration = Duration::from_secs(5);
+const EXPIRE_EVERY: Duration = Duration::from_secs(10 * 60);
 /// Long enough to reload a page, or to come straight back to it.
 const RENDERING_LIFE: Duration = Duration::from_secs(10);
 /// A change adds about 40 KB to the log. A fold costs some write a wait for the disk, so it is left for a pause if it can be.
@@ -51,8 +52,16 @@ impl Hub {
         // The last hub may have died between writing a file and naming it.
         self.upkeep.sweep_soon();
         let mut changes_at_last_tick = 0;
+        let mut expiries = interval(EXPIRE_EVERY);
+        expiries.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             let outcome = tokio::select! {
+                _ = expiries.tick() => {
+                    if let Err(error) = self.drop_old_permissions().await {
+                        tracing::warn!("cannot delete old requests for permission: {error}");
+                    }
+                    continue;
+                }
                 () = self.upkeep.fold_is_due.notified() => self.aside(Self::fold_log).await,
                 _ = ticks.tick() => {
                     let changes = self.upkeep.changes.load(Relaxed);

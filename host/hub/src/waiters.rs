@@ -17,10 +17,13 @@ impl Hub {
         let mut news = self.board().news.subscribe();
         let timeout = tokio::time::sleep(Duration::from_millis(wait.timeout_ms));
         tokio::pin!(timeout);
-        let mut is_out_of_time = false;
+        let (mut is_out_of_time, mut blocked) = (false, None);
         loop {
             if let Some(reply) = self.look(&mut self.board(), agent_id, wait, is_out_of_time)? {
                 return Ok(reply);
+            }
+            if wait.timeout_ms > 0 {
+                blocked.get_or_insert_with(|| self.block(agent_id, wait.id.clone()));
             }
             let relevant = async {
                 loop {

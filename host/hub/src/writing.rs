@@ -83,6 +83,6 @@ impl Hub {
     pub(crate) async fn create(&self, mut new: NewQuestion) -> Result<Problems, BoardError> {
         let assets = std::mem::take(&mut new.assets);
         let (new, kept) = self.keep(new, |new| Some(&mut new.definition.spec), assets).await?;
-        self.change(|board| board.create(&new, &kept.assets)).await.inspect_err(|_| self.upkeep.sweep_soon())
+        self.change(|board| board.create(&new, &kept.assets, None)).await.inspect_err(|_| self.upkeep.sweep_soon())
     }
 }

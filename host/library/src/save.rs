@@ -38,7 +38,8 @@ pub struct Contents {
 
 impl Contents {
     pub fn of_question(db: &Connection, data: &DataDir, id: &str) -> anyhow::Result<Option<Self>> {
-        let Some(question) = questions::load(db, id)? else { return Ok(None) };
+        let is_hooks = agentui_store::hook_cards::hook(db, id)?.is_some();
+        let Some(question) = questions::load(db, id)?.filter(|_| !is_hooks) else { return Ok(None) };
         let (mut spec, module) = (question.spec().clone(), question.definition.module.clone());
         blobs::restore_texts(data, &mut spec)?;
         let assets = assets::all(db, id)?.into_iter().map(|asset| asset.read(data)).collect::<Result<_, _>>()?;

@@ -5,6 +5,7 @@
 mod error;
 pub mod exposure;
 mod handover;
+pub mod hooks;
 mod parting;
 
 pub use error::HubError;
@@ -20,6 +21,7 @@ use agentui_core::wire::Asker;
 use serde::{Deserialize, Serialize};
 
 use exposure::Exposure;
+use hooks::{Hold, Outstanding, Signal};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Envelope<R> {
@@ -91,6 +93,38 @@ pub enum Request {
     ReloadToken,
     Prune(Prune),
     Handover(Handover),
+    Hold(Box<Hold>),
+    Signal(Signal),
+    Outstanding,
+    /// Parks until the idle agent should be woken. `only_fresh` passes over the news that is there already.
+    AwaitWake {
+        only_fresh: bool,
+    },
+}
+
+impl Request {
+    /// The one question that it is about, if it names one.
+    pub fn question_id(&self) -> Option<&str> {
+        match self {
+            Self::Create(new) => Some(&new.id),
+            Self::Update { id, .. } | Self::Close { id, .. } | Self::Read { id, .. } => Some(id),
+            Self::Wait(wait) => wait.id.as_deref(),
+            Self::Delivered { delivery, .. } => Some(&delivery.id),
+            Self::Attend(_)
+            | Self::Status
+            | Self::Stop
+            | Self::List { .. }
+            | Self::BrowserFailed
+            | Self::Invite
+            | Self::ReloadToken
+            | Self::Prune(_)
+            | Self::Handover(_)
+            | Self::Hold(_)
+            | Self::Signal(_)
+            | Self::Outstanding
+            | Self::AwaitWake { .. } => None,
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -149,6 +183,9 @@ pub enum Response {
     Standings(Vec<Standing>),
     Invitation(String),
     Pruned(Pruned),
+    Outstanding(Outstanding),
+    /// The questions to wake the agent for.
+    Wake(Vec<String>),
     Failed(HubError),
     /// A [`HubError`] as 0.1.0 says it.
     Refused(Problems),
@@ -212,6 +249,9 @@ pub struct Standing {
     /// Even a browser on this machine needs the token to answer it.
     pub needs_token: bool,
     pub tabs: usize,
+    /// The person has ended it, and no agent has been given that.
+    #[serde(default)]
+    pub is_unread: bool,
 }
 
 /// How a question stands, and its events after `since`.

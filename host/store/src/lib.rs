@@ -5,7 +5,9 @@ pub mod blobs;
 mod columns;
 pub mod cursors;
 pub mod events;
+pub mod hook_cards;
 pub mod questions;
+pub mod unread;
 pub mod upkeep;
 pub mod widgets;
 
@@ -25,12 +27,14 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/004_library.sql"),
     include_str!("migrations/005_waking.sql"),
     include_str!("migrations/006_blobs.sql"),
+    include_str!("migrations/007_hooks.sql"),
 ];
 
 /// How long a write waits for another process to finish its own.
 pub const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
-const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;";
+/// Deleted rows are overwritten, because a request for permission can hold a secret.
+const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST;";
 
 pub fn open(data: &DataDir) -> anyhow::Result<Connection> {
     data.create()?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use agentui_core::content::Block;
+use agentui_core::hook::Hook;
 use agentui_core::question::{Definition, Event, Question, Status, Timestamp, Wake};
 use agentui_core::wire::{Asker, Card, Row};
 use rusqlite::{Connection, OptionalExtension, Result, params};
@@ -17,6 +18,8 @@ pub struct Step<'a> {
     pub events: &'a [Event],
     /// Present when the question is new.
     pub asker: Option<&'a Asker>,
+    /// Present when the question is new, and a hook's card.
+    pub hook: Option<Hook>,
     pub has_new_definition: bool,
     pub assets: &'a [KeptAsset],
     /// Present when the step is an agent's update.
@@ -71,6 +74,11 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
             .prepare_cached("UPDATE questions SET is_open = ?2, updated_at = ?3, card = ?4, state = ?5 WHERE id = ?1")?
             .execute(params![id, is_open, state.updated_at, card, to_json(state)?])?,
     };
+    if let Some(hook) = step.hook {
+        // Only its hook is given the answer, so no agent is owed it.
+        db.prepare_cached("UPDATE questions SET hook = ?2, is_read = 1, is_settled = 1 WHERE id = ?1")?
+            .execute([id, &to_json(&hook)?])?;
+    }
     if !is_open || step.events.iter().any(|event| event.kind.wake().is_some()) {
         db.prepare_cached("UPDATE questions SET can_wake = 1 WHERE id = ? AND NOT can_wake")?.execute([id])?;
     }
@@ -155,11 +163,13 @@ pub fn has_open_since(db: &Connection, since: Timestamp) -> Result<bool> {
         .exists([since])
 }
 
-/// A project's questions: the open ones first, then the newest.
+/// A project's questions, without the hooks' cards: the open ones first, then the newest.
 pub fn in_project(db: &Connection, project: &str, limit: usize) -> Result<Vec<String>> {
-    db.prepare_cached("SELECT id FROM questions WHERE project = ? ORDER BY is_open DESC, updated_at DESC LIMIT ?")?
-        .query_map(params![project, limit as u32], |row| row.get(0))?
-        .collect()
+    db.prepare_cached(
+        "SELECT id FROM questions WHERE project = ? AND hook IS NULL ORDER BY is_open DESC, updated_at DESC LIMIT ?",
+    )?
+    .query_map(params![project, limit as u32], |row| row.get(0))?
+    .collect()
 }
 
 pub fn clear(db: &Connection, id: &str) -> Result<()> {

@@ -12,8 +12,13 @@ pub async fn run(client: &Client, call: Call) -> Result<ToolResult, CallError> {
     let (id, since) = read::arguments(call.arguments, |fields| Some((fields.text("sessionId"), read_since(fields))))?;
     let Some(id) = id else {
         let standings = client.list(&call.caller.project).await?;
+        let line = |standing: &Standing| {
+            let mut line = summary(client, standing);
+            wording::extend(&mut line, json!({ "unread": standing.is_unread.then_some(true) }));
+            line
+        };
         return Ok(json!({
-            "sessions": standings.iter().map(|standing| summary(client, standing)).collect::<Vec<_>>(),
+            "sessions": standings.iter().map(line).collect::<Vec<_>>(),
             "next": "These are this project's latest questions, waiting ones first. Pass a sessionId to ui_wait or \
                      ui_get_state to collect one.",
         })

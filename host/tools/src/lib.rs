@@ -16,6 +16,7 @@ mod retries;
 mod save;
 mod schema;
 mod tool;
+mod unread;
 mod update;
 pub mod wait;
 mod wording;
@@ -78,6 +79,7 @@ impl Toolbox {
         let unknown =
             || Problems::one("name", format!("no such tool; {}", did_you_mean(name, Tool::ALL.map(Tool::name))));
         let mut result = Tool::named(name).ok_or_else(unknown)?.run(self, call).await?;
+        unread::mention(&self.client, &mut result).await;
         result.pictures = self.album.new_in(&result.json).await;
         result.receipt.pictures = result.pictures.iter().map(|picture| picture.path.clone()).collect();
         result.json = within_limit(result.json, self.client.data()).await?;

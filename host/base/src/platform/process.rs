@@ -84,3 +84,49 @@ pub fn take_stdio() -> io::Result<(File, File)> {
     }
     Ok(taken)
 }
+
+/// Calls `then` on another thread once nobody is left to read stdout. A file or a terminal is never abandoned.
+#[cfg(unix)]
+pub fn when_stdout_is_abandoned(then: fn()) {
+    std::thread::spawn(move || {
+        // With no events asked for, only a hang-up or an error ends the wait.
+        let mut stdout = libc::pollfd { fd: libc::STDOUT_FILENO, events: 0, revents: 0 };
+        // SAFETY: `stdout` is one valid `pollfd`.
+        if unsafe { libc::poll(&mut stdout, 1, -1) } == 1 && stdout.revents & (libc::POLLHUP | libc::POLLERR) != 0 {
+            then();
+        }
+    });
+}
+
+#[cfg(windows)]
+pub fn when_stdout_is_abandoned(_: fn()) {}
+
+pub fn parent_id() -> Option<u32> {
+    #[cfg(unix)]
+    return Some(std::os::unix::process::parent_id());
+    #[cfg(windows)]
+    None
+}
+
+pub struct Ancestor {
+    pub id: u32,
+    pub arguments: Vec<String>,
+    pub reads_a_terminal: bool,
+}
+
+/// This process's parent, then that one's, and so on. Only Linux tells; elsewhere there are none.
+pub fn ancestors() -> impl Iterator<Item = Ancestor> {
+    let parent_of = |id: &u32| {
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
+        status.lines().find_map(|line| line.strip_prefix("PPid:")?.trim().parse().ok())
+    };
+    std::iter::successors(parent_id(), parent_of).map_while(|id| {
+        let line = std::fs::read(format!("/proc/{id}/cmdline")).ok()?;
+        let input = std::fs::read_link(format!("/proc/{id}/fd/0")).unwrap_or_default();
+        Some(Ancestor {
+            id,
+            arguments: String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect(),
+            reads_a_terminal: input.starts_with("/dev/pts") || input.to_string_lossy().starts_with("/dev/tty"),
+        })
+    })
+}

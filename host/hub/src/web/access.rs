@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use agentui_base::token::is_same_secret;
-use axum::extract::{ConnectInfo, Query, Request, State};
+use axum::extract::{ConnectInfo, FromRequestParts, Query, RawPathParams, Request, State};
 use axum::http::uri::Authority;
 use axum::http::{Method, StatusCode, header};
 use axum::middleware::Next;
@@ -71,10 +71,17 @@ pub async fn identify(
 }
 
 pub async fn require_admission(State(hub): State<Arc<Hub>>, request: Request, next: Next) -> Response {
-    if is_admitted(&hub, &request) {
-        next.run(request).await
-    } else {
-        (StatusCode::UNAUTHORIZED, NEEDS_TOKEN).into_response()
+    if !is_admitted(&hub, &request) {
+        return (StatusCode::UNAUTHORIZED, NEEDS_TOKEN).into_response();
+    }
+    // Checked here, so that no route about a question can forget it.
+    let has_token = request.extensions().get::<Peer>().is_some_and(|peer| peer.has_token);
+    let (mut parts, body) = request.into_parts();
+    let named = RawPathParams::from_request_parts(&mut parts, &()).await;
+    let access = named.iter().flatten().try_for_each(|(_, value)| hub.board().check_access(value, has_token));
+    match access {
+        Ok(()) => next.run(Request::from_parts(parts, body)).await,
+        Err(error) => error.into_response(),
     }
 }
 

@@ -87,10 +87,10 @@ pub fn refusal(status: StatusCode, message: &str) -> Response {
 impl IntoResponse for BoardError {
     fn into_response(self) -> Response {
         let status = match self {
-            Self::NeedsToken => StatusCode::UNAUTHORIZED,
+            Self::NeedsToken | Self::Private => StatusCode::UNAUTHORIZED,
             Self::Unknown => StatusCode::NOT_FOUND,
             Self::Refused(Refusal::Invalid(_)) => StatusCode::BAD_REQUEST,
-            Self::Refused(Refusal::Stale | Refusal::Ended(_)) => StatusCode::CONFLICT,
+            Self::Refused(Refusal::Stale | Refusal::Ended(_)) | Self::InTerminal => StatusCode::CONFLICT,
             Self::Store(_) | Self::File(_) | Self::FolderGone | Self::TextLost => StatusCode::INTERNAL_SERVER_ERROR,
         };
         refusal(status, &self.to_string())

@@ -59,7 +59,7 @@ pub async fn upgrade(State(hub): State<Arc<Hub>>, Extension(peer): Extension<Pee
 
 async fn serve(hub: Arc<Hub>, peer: Peer, socket: Socket) {
     let (mut sink, mut stream) = socket.split();
-    let Joined { id, queued, overflowed } = hub.board().tabs.join();
+    let Joined { id, queued, overflowed } = hub.board().tabs.join(peer.has_token);
     let (mut token, pong_is_due, watching) = (hub.token.subscribe(), Notify::new(), watch::Sender::new(None));
     let writer = Writer::new(&hub, &mut sink, &pong_is_due, watching.subscribe());
     let reader = Reader { hub: &hub, id, peer, pong_is_due: &pong_is_due, watching };

@@ -71,7 +71,7 @@ impl Reader<'_> {
             ToHub::Ping => return self.pong_is_due.notify_one(),
             ToHub::Watch(id) => (None, self.watch(id).await),
             ToHub::Relist => (None, self.relist()),
-            ToHub::Clear { id } => (None, self.hub.change(|board| board.clear(&id)).await),
+            ToHub::Clear { id } => (None, self.hub.change(|board| board.clear(&id, self.peer.has_token)).await),
             ToHub::Input { id, ticket, input } => {
                 let outcome = self.take(&id, input).await;
                 // A drag frame that an update has overtaken is nothing to trouble the person with.
@@ -93,7 +93,7 @@ impl Reader<'_> {
 
     fn relist(&self) -> Result<(), BoardError> {
         let board = &mut *self.hub.board();
-        let greeting = self.hub.greeting(board)?;
+        let greeting = self.hub.greeting(board, self.peer.has_token)?;
         board.tabs.tell(self.id, &greeting);
         Ok(())
     }
@@ -104,6 +104,13 @@ impl Reader<'_> {
             self.log(left, Command::TabLeft).await;
         }
         let Some(id) = id else { return Ok(()) };
+        let access = self.hub.board().check_access(&id, self.peer.has_token);
+        if let Err(BoardError::Private) = access {
+            self.watching.send_replace(None);
+            self.tell(&ToTab::Missing { id });
+            return Ok(());
+        }
+        access?;
         self.log(id.clone(), Command::TabOpened).await;
         // Both under one lock, so that the tab hears of every change after the snapshot, and of none before it.
         let board = &mut *self.hub.board();
@@ -142,8 +149,12 @@ impl Drop for Reader<'_> {
 }
 
 impl Hub {
-    pub(crate) fn greeting(&self, board: &Board) -> Result<ToTab, BoardError> {
+    pub(crate) fn greeting(&self, board: &Board, has_token: bool) -> Result<ToTab, BoardError> {
         let machine = gethostname::gethostname().to_string_lossy().into_owned();
-        Ok(ToTab::Hello { machine, bundle: bundle::version(self), inbox: board.inbox(self.settings.stale_after_ms())? })
+        Ok(ToTab::Hello {
+            machine,
+            bundle: bundle::version(self),
+            inbox: board.inbox(self.settings.stale_after_ms(), has_token)?,
+        })
     }
 }
