@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use agentui_base::Channel;
@@ -21,6 +22,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use crate::clients;
+use crate::conversations::Conversations;
 
 const INSTRUCTIONS: &str = "Ask the person with ui_ask when only they can know: a choice, a threshold, a colour, whether \
     a diff is right. Asking does not block, so keep working and collect the answer with ui_wait. An untouched value is \
@@ -34,16 +36,16 @@ type Context = RequestContext<RoleServer>;
 
 pub struct Server {
     channel: Channel,
-    tools: Toolbox,
+    conversations: Conversations,
     input_ended: CancellationToken,
     project: OnceCell<PathBuf>,
     /// A cancellation can cross a result on the wire, and then the client throws that result away.
-    recent: Mutex<VecDeque<(RequestId, Receipt)>>,
+    recent: Mutex<VecDeque<(RequestId, Weak<Toolbox>, Receipt)>>,
 }
 
 impl Server {
-    pub fn new(channel: Channel, tools: Toolbox, input_ended: CancellationToken) -> Self {
-        Self { channel, tools, input_ended, project: OnceCell::new(), recent: Mutex::default() }
+    pub fn new(channel: Channel, conversations: Conversations, input_ended: CancellationToken) -> Self {
+        Self { channel, conversations, input_ended, project: OnceCell::new(), recent: Mutex::default() }
     }
 
     async fn call(&self, context: &Context, arguments: Value) -> Call {
@@ -85,14 +87,15 @@ impl ServerHandler for Server {
             rmcp::model::Tool::new(tool.name(), description, schema).with_annotations(hints)
         };
         // Without the cache fields, clients of the stateless era show no tools at all.
-        Ok(ListToolsResult::with_all_items(self.tools.advertise(project).await.map(advertise).to_vec())
+        Ok(ListToolsResult::with_all_items(self.conversations.unnamed.advertise(project).await.map(advertise).to_vec())
             .with_ttl_ms(60_000)
             .with_cache_scope(CacheScope::Private))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let call = async { self.tools.call(&request.name, self.call(&context, arguments).await).await };
+        let mut arguments = request.arguments.unwrap_or_default();
+        let tools = self.conversations.behind(&reported_name(&context), &context.meta, &mut arguments);
+        let call = async { tools.call(&request.name, self.call(&context, arguments.into()).await).await };
         let abandoned = || Err(ErrorData::internal_error("the call was cancelled", None));
         let outcome = tokio::select! {
             biased;
@@ -108,9 +111,9 @@ impl ServerHandler for Server {
             }
         };
         let mut recent = self.recent.lock().await;
-        self.tools.confirm(&outcome.receipt).await;
+        tools.confirm(&outcome.receipt).await;
         recent.truncate(REMEMBERED_RESULTS);
-        recent.push_front((context.id.clone(), outcome.receipt));
+        recent.push_front((context.id.clone(), Arc::downgrade(&tools), outcome.receipt));
         let mut result = CallToolResult::structured(outcome.json);
         if !outcome.pictures.is_empty() && clients::hides_pictures_behind_structure(&reported_name(&context)) {
             result.structured_content = None;
@@ -124,9 +127,11 @@ impl ServerHandler for Server {
 
     async fn on_cancelled(&self, cancelled: CancelledNotificationParam, _: NotificationContext<RoleServer>) {
         let mut recent = self.recent.lock().await;
-        let place = recent.iter().position(|(id, _)| Some(id) == cancelled.request_id.as_ref());
-        if let Some((_, receipt)) = place.and_then(|place| recent.remove(place)) {
-            self.tools.revoke(&receipt).await;
+        let place = recent.iter().position(|(id, ..)| Some(id) == cancelled.request_id.as_ref());
+        if let Some((_, tools, receipt)) = place.and_then(|place| recent.remove(place))
+            && let Some(tools) = tools.upgrade()
+        {
+            tools.revoke(&receipt).await;
         }
     }
 }

@@ -73,7 +73,8 @@ impl Offer {
 }
 
 impl Evidence {
-    fn block(self) -> Option<Value> {
+    /// As a block of a spec. `None` if there is nothing to show.
+    pub fn block(self) -> Option<Value> {
         Some(match self {
             Self::Command(command) => json!({ "kind": "code", "language": "sh", "value": command }),
             Self::Input(input) => json!({ "kind": "code", "language": "json", "value": format!("{input:#}") }),

@@ -10,6 +10,7 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
 use super::{BackendError, Request};
+use crate::config::NO_HOOKS_VARIABLE;
 use crate::reply::Reply;
 use crate::turn::ProgramSession;
 
@@ -54,6 +55,8 @@ impl Program {
     pub fn start(&self, executable: &OsStr, arguments: &[String], folder: &Path) -> Result<Started, BackendError> {
         let mut command = Command::new(executable);
         command.args(arguments).current_dir(folder).env_clear().envs(&self.variables).env("PWD", folder);
+        // Its prompts reach the person through this conversation, so its hooks would show each a second time.
+        command.env(NO_HOOKS_VARIABLE, "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         terminal::lead_own_group(command.as_std_mut());
         let failed = |error| BackendError::new(format!("cannot start {}: {error}", executable.display()));

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::Config;
 
+/// Turns them all off for one run of a client.
+pub const NO_HOOKS_VARIABLE: &str = "AGENT_UI_NO_HOOKS";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum HookFeature {
     Plans,

@@ -16,7 +16,7 @@ use environment::{BASE_URL_VARIABLE, ENV_BACKEND, ENV_EXAMPLE, KEY_VARIABLE, MOD
 use settings::{BackendConfig, DEFAULT_IDLE_LIMIT, Kind};
 
 pub use environment::Environment;
-pub use hooks::HookFeature;
+pub use hooks::{HookFeature, NO_HOOKS_VARIABLE};
 pub use settings::Config;
 pub use target::Target;
 
