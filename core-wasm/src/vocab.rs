@@ -94,7 +94,7 @@ impl View {
 /// Controls that the form already shows in full.
 pub fn is_self_shown(kind: &Kind) -> bool {
     match kind {
-        Kind::Text(_) | Kind::Compare(_) | Kind::Multiselect(_) | Kind::Rank(_) => true,
+        Kind::Text(_) | Kind::Compare(_) | Kind::Multiselect(_) | Kind::Rank(_) | Kind::Date(_) => true,
         Kind::Slider(_) | Kind::Number(_) | Kind::Select(_) | Kind::Toggle(_) | Kind::Color(_) | Kind::Vector(_) => {
             false
         }

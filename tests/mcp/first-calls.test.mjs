@@ -50,3 +50,15 @@ test("no tool is marked as reaching the outside world, for which Codex would ask
   const unmarked = tools.filter(({ annotations }) => !annotations.readOnlyHint && annotations.openWorldHint !== false);
   assert.deepEqual(unmarked, []);
 });
+
+test("a vector takes a unit, and a default written by axis", async (t) => {
+  const claude = await agent(await sandbox(t));
+  const controls = [
+    { id: "offset", type: "vector", unit: "px", default: { y: 2, x: 1 } },
+    { id: "light", default: { x: 1, y: 2, z: 3 } },
+  ];
+  const { values } = await claude.call("ui_create", { spec: { title: "Where?", controls } });
+  assert.deepEqual(values, { offset: [1, 2], light: [1, 2, 3] });
+  const odd = { title: "Where?", controls: [{ id: "at", default: { x: 1, w: 2 } }] };
+  assert.match(await claude.refusal("ui_create", { spec: odd }), /default: found an object/);
+});

@@ -89,7 +89,13 @@ pub(super) fn check(text: &str, node: &Node, scope: &Scope) {
 
 fn has_text(kind: &Kind) -> bool {
     match kind {
-        Kind::Slider(_) | Kind::Number(_) | Kind::Select(_) | Kind::Color(_) | Kind::Text(_) | Kind::Compare(_) => true,
+        Kind::Slider(_)
+        | Kind::Number(_)
+        | Kind::Select(_)
+        | Kind::Color(_)
+        | Kind::Text(_)
+        | Kind::Compare(_)
+        | Kind::Date(_) => true,
         Kind::Toggle(_) | Kind::Vector(_) | Kind::Multiselect(_) | Kind::Rank(_) => false,
     }
 }

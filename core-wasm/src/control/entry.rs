@@ -1,4 +1,4 @@
-//! Reading what a person types into a control's entry: a number, one of a vector's numbers, or a colour.
+//! Reading what a person types into a control's entry: a number, one of a vector's numbers, a colour or a date.
 
 use serde_json::Value;
 
@@ -24,8 +24,15 @@ impl Kind {
                 let hex = format!("#{}", text.trim().trim_start_matches('#'));
                 Some(color.accept(&hex.into()).ok_or_else(|| format!("Enter {}.", color.expected())))
             }
+            Self::Date(date) if component == 0 => {
+                Some(date.accept(&text.into()).ok_or_else(|| match (&date.min, &date.max) {
+                    (None, None) => "Enter a whole date.".to_owned(),
+                    _ => format!("Enter {}.", date.expected()),
+                }))
+            }
             Self::Slider(_)
             | Self::Number(_)
+            | Self::Date(_)
             | Self::Color(_)
             | Self::Select(_)
             | Self::Toggle(_)

@@ -2,6 +2,7 @@
 
 pub mod color;
 pub mod compare;
+pub mod date;
 mod entry;
 pub mod multiselect;
 pub mod number;
@@ -71,6 +72,7 @@ pub enum Kind {
     Multiselect(multiselect::Multiselect),
     Compare(compare::Compare),
     Rank(rank::Rank),
+    Date(date::Date),
 }
 
 /// Reads a type's own fields. Some of their gaps depend on the default.
@@ -79,7 +81,7 @@ type KindReader = fn(&mut Fields, Option<&Value>, &mut dyn Files) -> Option<Kind
 pub const TYPES: &[(&str, KindReader)] = &[
     ("slider", |fields, default, _| slider::Slider::read(fields, default).map(Kind::Slider)),
     ("number", |fields, _, _| number::Number::read(fields).map(Kind::Number)),
-    ("select", |fields, _, files| select::Select::read(fields, files).map(Kind::Select)),
+    ("select", |fields, default, files| select::Select::read(fields, default, files).map(Kind::Select)),
     ("toggle", |_, _, _| Some(Kind::Toggle(toggle::Toggle {}))),
     ("color", |_, _, _| Some(Kind::Color(color::Color {}))),
     ("text", |fields, _, _| Some(Kind::Text(text::Text::read(fields)))),
@@ -87,6 +89,7 @@ pub const TYPES: &[(&str, KindReader)] = &[
     ("multiselect", |fields, _, files| multiselect::Multiselect::read(fields, files).map(Kind::Multiselect)),
     ("compare", |fields, _, files| compare::Compare::read(fields, files).map(Kind::Compare)),
     ("rank", |fields, _, files| rank::Rank::read(fields, files).map(Kind::Rank)),
+    ("date", |fields, _, _| date::Date::read(fields).map(Kind::Date)),
 ];
 
 impl Kind {
@@ -102,6 +105,7 @@ impl Kind {
             Self::Multiselect(_) => "multiselect",
             Self::Compare(_) => "compare",
             Self::Rank(_) => "rank",
+            Self::Date(_) => "date",
         }
     }
 
@@ -117,6 +121,7 @@ impl Kind {
             Self::Multiselect(multiselect) => multiselect,
             Self::Compare(compare) => compare,
             Self::Rank(rank) => rank,
+            Self::Date(date) => date,
         }
     }
 
@@ -132,8 +137,30 @@ impl Kind {
             | Self::Vector(_)
             | Self::Multiselect(_)
             | Self::Compare(_)
-            | Self::Rank(_) => None,
+            | Self::Rank(_)
+            | Self::Date(_) => None,
         }
+    }
+
+    /// What the person wrote in place of an option, if this value has that.
+    pub fn free_answer<'a>(&self, value: &'a Value) -> Option<&'a str> {
+        let choices = self.constraint().choices();
+        let last = value.as_array().map_or(Some(value), |items| items.last())?.as_str()?;
+        Some(last).filter(|text| !choices.is_empty() && !choices.contains(text) && !text.is_empty())
+    }
+
+    /// The value that a control with this default starts at.
+    fn starting_at(&self, default: &Value) -> Result<Value, String> {
+        let value = self.check(default)?;
+        // Only a person gives a free answer, so from an agent it is a misspelt option.
+        if let Some(stray) = self.free_answer(&value) {
+            return Err(format!(
+                "found {}; {}",
+                describe(&stray.into()),
+                did_you_mean(stray, self.constraint().choices())
+            ));
+        }
+        Ok(if matches!(self, Self::Select(select) if select.required) { self.constraint().fallback() } else { value })
     }
 
     /// The stored form of a value, or what is wrong with it.
@@ -170,7 +197,7 @@ impl Control {
         fields.finish();
         let kind = kind?;
         let default = match default {
-            Some(node) => node.outcome(kind.check(&node.value))?,
+            Some(node) => node.outcome(kind.starting_at(&node.value))?,
             None => kind.constraint().fallback(),
         };
         let id = id?;
@@ -195,6 +222,7 @@ fn infer_type(fields: &Fields) -> &'static str {
         Some(Value::Bool(_)) => "toggle",
         Some(Value::Number(_)) => "number",
         Some(Value::Array(_)) => "vector",
+        Some(Value::Object(parts)) if parts.contains_key("x") => "vector",
         Some(Value::String(text)) if text.len() == 7 && color::channels(text).is_some() => "color",
         _ if has("size") => "vector",
         _ if has("min") || has("max") || has("step") => "number",

@@ -17,6 +17,9 @@ pub struct Multiselect {
     /// No option can be pressed until at least one of these is chosen.
     #[serde(default)]
     pub required: bool,
+    /// Also takes one free answer, which then ends the list, and is repeated in `output.other`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub other: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight_unit: Option<String>,
 }
@@ -39,7 +42,8 @@ impl Multiselect {
             Some(Item { choice: choice?, note, weight })
         });
         let (required, weight_unit) = (fields.flag("required", false), fields.text("weightUnit"));
-        Some(Self { options: options?, required, weight_unit })
+        let other = fields.flag("other", false);
+        Some(Self { options: options?, required, other, weight_unit })
     }
 
     /// The size of the largest weight, or `None` if no option has one.
@@ -56,8 +60,15 @@ impl Multiselect {
 impl Constraint for Multiselect {
     fn accept(&self, value: &Value) -> Option<Value> {
         let choices = self.choices();
-        let chosen: Vec<_> = value.as_array()?.iter().map(|item| named(&choices, item)).collect::<Option<_>>()?;
-        Some(choices.into_iter().filter(|choice| chosen.contains(choice)).collect())
+        let (listed, free): (Vec<_>, Vec<_>) =
+            value.as_array()?.iter().partition(|item| named(&choices, item).is_some());
+        let free = match free[..] {
+            [] => None,
+            [Value::String(text)] if self.other => Some(text.as_str()).filter(|text| !text.trim().is_empty()),
+            _ => return None,
+        };
+        let chosen: Vec<_> = listed.into_iter().filter_map(|item| named(&choices, item)).collect();
+        Some(choices.into_iter().filter(|choice| chosen.contains(choice)).chain(free).collect())
     }
 
     fn expected(&self) -> String {

@@ -14,6 +14,15 @@ use crate::spec::Files;
 pub struct Select {
     /// One or more. A string stands for {value}.
     pub options: Vec<Choice>,
+    /// Also takes a free answer, which is then the value, and is repeated in `output.other`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub other: bool,
+    /// Nothing is preselected, and no option can be pressed until one of these is chosen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub required: bool,
+    /// With required: the option to mark as recommended. A default means the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recommended: Option<String>,
 }
 
 /// What the options of every control have.
@@ -65,20 +74,49 @@ pub(super) fn named<'a>(choices: &[&'a str], value: &Value) -> Option<&'a str> {
 }
 
 impl Select {
-    pub(super) fn read(fields: &mut Fields, files: &mut dyn Files) -> Option<Self> {
-        Some(Self { options: Choice::read_options(fields, files, 1, |_, choice| choice)? })
+    pub(super) fn read(fields: &mut Fields, default: Option<&Value>, files: &mut dyn Files) -> Option<Self> {
+        let options = Choice::read_options(fields, files, 1, |_, choice| choice);
+        let (other, required) = (fields.flag("other", false), fields.flag("required", false));
+        let recommended = fields.optional("recommended");
+        let select = Self { options: options?, other, required, recommended: None };
+        let choices = select.choices();
+        let recommended = match recommended {
+            Some(node) if !required => return node.fail(|| "this goes only with required; give a default".into()),
+            Some(node) => Some(named(&choices, &node.value).or_else(|| node.mismatch(&one_of(choices.clone())))?),
+            None => default.filter(|_| required).and_then(|default| named(&choices, default)),
+        };
+        Some(Self { recommended: recommended.map(str::to_owned), ..select })
+    }
+}
+
+/// Its value is empty while nothing is chosen.
+impl Constraint for Select {
+    fn accept(&self, value: &Value) -> Option<Value> {
+        let is_free = |text: &&str| self.other || self.required && text.is_empty();
+        named(&self.choices(), value).or(value.as_str().filter(is_free)).map(Value::from)
+    }
+
+    fn expected(&self) -> String {
+        one_of(self.choices())
+    }
+
+    fn fallback(&self) -> Value {
+        self.choices().first().copied().filter(|_| !self.required).unwrap_or_default().into()
+    }
+
+    fn lacking(&self, value: &Value) -> Option<&'static str> {
+        let is_blank = value.as_str()?.trim().is_empty() && named(&self.choices(), value).is_none();
+        is_blank.then_some(if self.other { "Choose one, or write your own." } else { "Choose one." })
+    }
+
+    fn choices(&self) -> Vec<&str> {
+        self.options.iter().map(|option| option.value.as_str()).collect()
     }
 }
 
 /// A control whose value is one of its options'.
 pub(super) trait OneOf {
     fn values(&self) -> Vec<&str>;
-}
-
-impl OneOf for Select {
-    fn values(&self) -> Vec<&str> {
-        self.options.iter().map(|option| option.value.as_str()).collect()
-    }
 }
 
 impl<T: OneOf> Constraint for T {

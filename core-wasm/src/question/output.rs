@@ -22,6 +22,9 @@ pub struct Output {
     pub touched: Vec<String>,
     /// Controls that still hold the agent's own suggestion. They are not decisions.
     pub untouched: Vec<String>,
+    /// What the person wrote in place of a control's options, by the control's id.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub other: Map<String, Value>,
     pub comments: Vec<OutputComment>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub annotations: Vec<Annotation>,
@@ -63,6 +66,7 @@ impl Question {
             values: state.values.clone(),
             touched: state.touched.clone(),
             untouched: self.untouched(),
+            other: self.free_answers(),
             comments: state
                 .comments
                 .iter()
@@ -75,6 +79,14 @@ impl Question {
             computed_errors: Map::new(),
             event_count: state.last_seq,
         })
+    }
+
+    fn free_answers(&self) -> Map<String, Value> {
+        let free = |id: &String| {
+            let text = self.spec().control(id)?.kind.free_answer(self.state.values.get(id)?)?;
+            Some((id.clone(), text.trim().into()))
+        };
+        self.state.touched.iter().filter_map(free).collect()
     }
 
     pub fn choice_label(&self) -> Option<&str> {

@@ -27,7 +27,10 @@ impl SetAside {
             id: id.to_owned(),
             label: control.map_or_else(|| label_from_id(id), |control| control.label.clone()),
             text: control.map_or_else(|| values::exact(value), |control| control.display(value)),
-            prose: value.is_string() && control.is_none_or(|control| matches!(control.kind, Kind::Text(_))),
+            prose: value.is_string()
+                && control.is_none_or(|control| {
+                    matches!(control.kind, Kind::Text(_)) || control.kind.free_answer(value).is_some()
+                }),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The spec: everything that one question shows.
 
 mod action;
+mod doubts;
 mod preview;
 mod scope;
 

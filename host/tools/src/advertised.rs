@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 use crate::{Tool, Toolbox};
 
 const CONTROLS: &str = "Give each an id and a `default`, your recommendation; type is inferred from it. select and \
-    multiselect: options are values or {value, label, description}. compare: {axes: [{id, kind: text|bool|scale, \
+    multiselect: options are values or {value, label, description}; other: true adds a free answer, and required: true \
+    preselects nothing. date: YYYY-MM-DD. compare: {axes: [{id, kind: text|bool|scale, \
     scale: [steps], better: high|low}], options: [{value, cells: {<axis id>: value}}]}. More: ui_schema";
 const BLOCKS: &str = "Evidence. markdown, code, diff: value or path; a diff also takes git (working, staged, a commit \
     or a range). bind: true fills {{control_id}} in markdown or code, live. image: path. sample shows which real rows \
@@ -191,11 +192,13 @@ fn control() -> Value {
         "type": names(Topic::Control.types()),
         "label": plain("string"),
         "default": { "anyOf": [plain("string"), plain("number"), plain("boolean"), values] },
-        "min": plain("number"),
-        "max": plain("number"),
+        "min": any_of(&["number", "string"]),
+        "max": any_of(&["number", "string"]),
         "step": plain("number"),
         "unit": plain("string"),
         "options": array(any_of(&["string", "object"])),
+        "other": plain("boolean"),
+        "required": plain("boolean"),
         "axes": array(plain("object")),
     });
     object(fields, &["id"])

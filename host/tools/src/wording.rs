@@ -89,7 +89,8 @@ pub fn after_ending(standing: &Standing) -> Option<String> {
             } else {
                 " They set the controls in output.setElsewhere in another tab, and did not see those values as they answered."
             };
-            format!("{verdict}{comments}{notes}{set_aside}{elsewhere}{}", about_untouched(standing))
+            let other = if output.other.is_empty() { "" } else { " They wrote their own answers in output.other." };
+            format!("{verdict}{other}{comments}{notes}{set_aside}{elsewhere}{}", about_untouched(standing))
         }
         Ending::Closed { reason: Some(CloseReason::Dismissed | CloseReason::Cleared), note } => {
             let why = if note.is_some() { " Their note says why." } else { "" };

@@ -2,6 +2,7 @@
 //!
 //! It is a text field even for numbers. The browser's number field turns "1,5" into 15, and the wheel can change it.
 
+use agentui_core::control::date::Date;
 use agentui_core::control::number::Bounds;
 use agentui_core::{number, values};
 use leptos::ev::KeyboardEvent;
@@ -21,8 +22,17 @@ pub struct Entry {
     pub name: Option<String>,
     /// Makes it a number field.
     pub bounds: Option<Bounds>,
+    /// Makes it the browser's date field.
+    pub date: Option<Date>,
     pub prefix: Option<String>,
     pub unit: Option<String>,
+}
+
+/// Stands for a date with a part missing, which the browser would report as no date at all.
+const PARTIAL_DATE: &str = "an unfinished date";
+
+fn held(input: &web_sys::HtmlInputElement) -> String {
+    if input.validity().bad_input() { PARTIAL_DATE.to_owned() } else { input.value() }
 }
 
 impl Entry {
@@ -54,12 +64,12 @@ impl Entry {
         Effect::new(move || {
             let (Some(input), rejected, shown) = (input.get(), rejected.get(), shown()) else { return };
             // "1.50" already means 1.5, and rewriting it would move the caret.
-            let is_in_step = rejected.is_none() && read(&input.value()) == Some(Ok(field.value.get()));
+            let is_in_step = rejected.is_none() && read(&held(&input)) == Some(Ok(field.value.get()));
             let wanted = rejected.unwrap_or(shown);
-            if !is_in_step && input.value() != wanted {
+            if !is_in_step && held(&input) != wanted {
                 input.set_value(&wanted);
             }
-            text.set(input.value());
+            text.set(held(&input));
         });
         let take = move |typed: String| {
             if let Some(part) = part.try_get_value() {
@@ -80,6 +90,7 @@ impl Entry {
             let problem_id = problem_id.clone();
             move || if rejected.read().is_some() { Some(problem_id.clone()) } else { field.described_by() }
         };
+        let kind = if self.date.is_some() { "date" } else { "text" };
         let message = Memo::new(move |_| read(rejected.read().as_ref()?)?.err());
         // A phone's decimal keys have no minus, and in many countries no point.
         let has_no_minus = bounds.and_then(|bounds| bounds.min).is_some_and(|min| min >= 0.0);
@@ -90,7 +101,9 @@ impl Entry {
                 <input
                     node_ref=input
                     id=id
-                    type="text"
+                    type=kind
+                    min=self.date.as_ref().and_then(|date| date.min.clone())
+                    max=self.date.as_ref().and_then(|date| date.max.clone())
                     role=bounds.map(|_| "spinbutton")
                     inputmode=(has_no_minus && is_whole).then_some("decimal")
                     aria-valuemin=bound(|bounds| bounds.min)
@@ -101,8 +114,15 @@ impl Entry {
                     aria-label=self.name.clone()
                     aria-invalid=move || rejected.read().is_some().to_string()
                     aria-describedby=described_by
-                    on:input=move |event| take(event_target_value(&event))
-                    on:blur=move |_| field.commit()
+                    on:input=move |event: leptos::ev::Event| take(held(&event_target(&event)))
+                    on:blur=move |event: leptos::ev::FocusEvent| {
+                        // A date field sends no input event until its date is whole.
+                        let typed = held(&event_target(&event));
+                        if typed == PARTIAL_DATE || rejected.try_get_untracked().flatten().is_some_and(|text| text == PARTIAL_DATE) {
+                            take(typed);
+                        }
+                        field.commit();
+                    }
                     on:keydown=on_key
                     on:keyup=move |key| matches!(key.key().as_str(), "Enter" | "ArrowUp" | "ArrowDown").then(|| field.commit()).unwrap_or_default()
                 />

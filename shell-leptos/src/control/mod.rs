@@ -2,10 +2,12 @@
 
 mod color;
 mod compare;
+mod date;
 mod entry;
 mod field;
 mod multiselect;
 mod number;
+mod other;
 mod rank;
 mod select;
 mod slider;
@@ -85,18 +87,31 @@ pub fn form(session: Session) -> AnyView {
     .into_any()
 }
 
+/// Such a label would wrap badly in the narrow column, so it goes above its control.
+fn is_sentence(label: &str) -> bool {
+    const LONGEST_NAME: usize = 40;
+    label.ends_with(['?', '？', '؟']) || label.chars().count() > LONGEST_NAME
+}
+
 fn row(field: Field, control: &Control) -> AnyView {
+    let is_sentence = is_sentence(&control.label);
+    let is_list = |control: &Control| match &control.kind {
+        Kind::Select(select) => select.other || select.required,
+        kind => matches!(kind, Kind::Multiselect(_)),
+    };
+    let has_list = || field.session.definition.read_untracked().spec.controls.iter().any(is_list);
     // The flag says whether it takes the row's whole width, under its label.
     let (input, is_block) = match &control.kind {
         Kind::Slider(slider) => (slider::view(field, slider), false),
         Kind::Number(number) => (number::view(field, number), false),
-        Kind::Select(select) => (select::view(field, select), false),
+        Kind::Select(select) => select::view(field, select, is_sentence || has_list()),
         Kind::Toggle(_) => (toggle::view(field), false),
         Kind::Color(_) => (color::view(field), false),
         Kind::Text(text) => (text::view(field, text), text.multiline),
         Kind::Vector(vector) => (vector::view(field, vector), false),
         Kind::Multiselect(multiselect) => (multiselect::view(field, multiselect), true),
         Kind::Rank(rank) => (rank::view(field, rank), true),
+        Kind::Date(date) => (date::view(field, date), false),
         Kind::Compare(compare) => (compare::view(field, compare), true),
     };
     let kind = control.kind.clone();
@@ -110,7 +125,7 @@ fn row(field: Field, control: &Control) -> AnyView {
         .as_ref()
         .map(|text| view! { <p class="about" id=field.part_id("about") dir="auto">{parts::prose(text)}</p> });
     view! {
-        <div class="control" class:block=is_block class:required=is_required class:pushed=move || field.is_pushed() data-control=control.id.clone()>
+        <div class="control" class:block=is_block || is_sentence class:required=is_required class:pushed=move || field.is_pushed() data-control=control.id.clone()>
             <label id=field.part_id("label") for=field.part_id("input") dir="auto">{control.label.clone()}</label>
             <div class="input">{input}{live(lacking)}</div>
             {standing(field)}
@@ -124,6 +139,9 @@ fn row(field: Field, control: &Control) -> AnyView {
 fn standing(field: Field) -> AnyView {
     let can_reset = Memo::new(move |_| field.touched.get() || field.has_rejected_entry());
     let press = move |_| if can_reset.get() { field.reset() } else { field.pick(field.value.get()) };
+    let is_unsuggested = Memo::new(move |_| {
+        !can_reset.get() && field.kind.read_value().constraint().lacking(&field.value.read()).is_some()
+    });
     let text = move || match (can_reset.get(), field.session.has_ended()) {
         (true, false) => view! { {icon(Icon::Reset)}"Reset" }.into_any(),
         (true, true) => "yours".into_any(),
@@ -137,7 +155,7 @@ fn standing(field: Field) -> AnyView {
         }
     };
     view! {
-        <button class="standing quiet small" class:touched=can_reset title=hint aria-describedby=field.part_id("label") on:click=press>
+        <button class="standing quiet small" class:absent=is_unsuggested class:touched=can_reset title=hint aria-describedby=field.part_id("label") on:click=press>
             {live(text)}
         </button>
     }

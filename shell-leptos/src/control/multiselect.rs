@@ -36,10 +36,11 @@ pub fn view(field: Field, multiselect: &Multiselect) -> AnyView {
         heaviest
             .map(|_| format!("Total {}", number::with_unit(whole.total(&field.items()), whole.weight_unit.as_deref())))
     };
-    let count = multiselect.options.len();
+    let count = multiselect.options.len() + usize::from(multiselect.other);
     view! {
         <div class="choices" role="group" aria-labelledby=field.part_id("label") aria-describedby=field.described_by()>
             {multiselect.options.iter().map(option).collect_view()}
+            {multiselect.other.then(|| super::other::view(field, true))}
             <p class="choices-foot" aria-live="polite">
                 <span>{live(move || format!("{} of {count} chosen", field.items().len()))}</span><strong>{total}</strong>
             </p>

@@ -7,14 +7,13 @@ use crate::parts::{self, live};
 /// Options with descriptions are listed in full, unless there are too many to take in.
 const MOST_LISTED: usize = 8;
 
-pub fn view(field: Field, select: &Select) -> AnyView {
+/// Also says whether it is a list. `is_interview` is for a form of questions, in which it should look like a
+/// multiselect; among settings a menu saves room.
+pub fn view(field: Field, select: &Select, is_interview: bool) -> (AnyView, bool) {
     let is_described = select.options.iter().any(|option| option.description.is_some());
-    if is_described && select.options.len() <= MOST_LISTED || select.options.iter().any(|option| option.image.is_some())
-    {
-        list(field, select)
-    } else {
-        menu(field, select)
-    }
+    let has_no_menu = select.other || select.required || select.options.iter().any(|option| option.image.is_some());
+    let is_listed = has_no_menu || (is_described || is_interview) && select.options.len() <= MOST_LISTED;
+    (if is_listed { list(field, select) } else { menu(field, select) }, is_listed)
 }
 
 fn menu(field: Field, select: &Select) -> AnyView {
@@ -34,11 +33,14 @@ fn menu(field: Field, select: &Select) -> AnyView {
 }
 
 fn list(field: Field, select: &Select) -> AnyView {
-    let option =
-        |choice: &Choice| view! { <label class="choice">{radio(field, choice)}{caption(field, choice, None)}</label> };
+    let option = |choice: &Choice| {
+        let mark = (select.recommended.as_ref() == Some(&choice.value)).then(|| parts::pill("plain", "Recommended"));
+        view! { <label class="choice">{radio(field, choice)}{caption(field, choice, None)}{mark}</label> }
+    };
     view! {
         <div class="choices" role="radiogroup" aria-labelledby=field.part_id("label") aria-describedby=field.described_by()>
             {select.options.iter().map(option).collect_view()}
+            {select.other.then(|| super::other::view(field, false))}
         </div>
     }
     .into_any()

@@ -11,8 +11,13 @@ pub fn view(field: Field, vector: &Vector) -> AnyView {
         let part = if index == 0 { "input".to_owned() } else { index.to_string() };
         let name = Some(format!("{} {label}", field.label()));
         let shown = move || field.items().get(index).map(values::exact).unwrap_or_default();
-        Entry { name, component: index, prefix: Some(label.clone()), ..Entry::number(&part, bounds, None) }
-            .view(field, shown)
+        Entry {
+            name,
+            component: index,
+            prefix: Some(label.clone()),
+            ..Entry::number(&part, bounds, vector.unit.as_ref())
+        }
+        .view(field, shown)
     };
     view! { <div class="vector">{vector.labels.iter().enumerate().map(component).collect_view()}</div> }.into_any()
 }

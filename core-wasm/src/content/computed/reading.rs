@@ -93,7 +93,13 @@ fn read_arg(node: &Node, block: &Fields, scope: &Scope, over: Option<&Sweep>, ro
 fn check_control(kind: &Kind, node: &Node) -> Option<()> {
     match kind {
         Kind::Slider(_) | Kind::Number(_) | Kind::Toggle(_) | Kind::Select(_) => Some(()),
-        Kind::Color(_) | Kind::Text(_) | Kind::Vector(_) | Kind::Multiselect(_) | Kind::Compare(_) | Kind::Rank(_) => {
+        Kind::Color(_)
+        | Kind::Text(_)
+        | Kind::Vector(_)
+        | Kind::Multiselect(_)
+        | Kind::Compare(_)
+        | Kind::Rank(_)
+        | Kind::Date(_) => {
             node.fail(|| format!("this is a {} control; expected a slider, number, toggle or select", kind.name()))
         }
     }
