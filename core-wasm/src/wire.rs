@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::activity::{Activity, Stance};
 use crate::content::{Block, markdown};
+use crate::hook::{Hook, Stage};
 use crate::question::{Definition, Ending, Input, Question, State, Timestamp};
 use crate::spec::Action;
 use crate::text::{last_segment, truncate};
@@ -22,6 +24,10 @@ pub enum ToHub {
     Relist,
     /// Take a question off the inbox, closing it if it is open.
     Clear { id: String },
+    /// The person has just used this tab, or it has gone out of view.
+    Attention(bool),
+    /// Let the client of a held card show its own prompt.
+    HandBack { id: String },
     /// Asks for a `Pong`. A page cannot see the socket's own pings.
     Ping,
 }
@@ -40,6 +46,10 @@ pub enum ToTab {
         agent: String,
         present: bool,
     },
+    Activity {
+        agent: String,
+        activity: Activity,
+    },
     Cleared {
         id: String,
     },
@@ -50,6 +60,10 @@ pub enum ToTab {
         key: String,
     },
     Missing {
+        id: String,
+    },
+    /// This question needs the token, which the tab does not have.
+    Locked {
         id: String,
     },
     /// The definition comes along only when the agent replaced it.
@@ -86,7 +100,7 @@ pub struct Inbox {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Asker {
-    /// One MCP process.
+    /// One of a client's conversations, or one process if the client does not name them.
     pub id: String,
     /// The client's name, such as "Claude Code".
     pub name: String,
@@ -98,6 +112,15 @@ pub struct Asker {
 impl Asker {
     pub fn project_name(&self) -> &str {
         last_segment(&self.project)
+    }
+
+    /// A few characters that tell this agent from another of `others` that would look the same.
+    pub fn tag<'a>(&self, mut others: impl Iterator<Item = &'a Self>) -> Option<&str> {
+        let looks_alike = |other: &Self| {
+            other.name == self.name && other.branch == self.branch && other.project_name() == self.project_name()
+        };
+        let has_twin = others.any(|other| other.id != self.id && looks_alike(other));
+        self.id.get(self.id.len().saturating_sub(4)..).filter(|_| has_twin)
     }
 }
 
@@ -111,6 +134,22 @@ pub struct Row {
     pub agent_present: bool,
     /// The ending has reached an agent.
     pub read: bool,
+    #[serde(default)]
+    pub activity: Activity,
+    /// Present when it stands for a client's own prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hook: Option<Hook>,
+}
+
+impl Row {
+    pub fn stance(&self) -> Stance {
+        self.activity.towards(&self.id, self.agent_present)
+    }
+
+    /// Whether only the client's terminal can answer it.
+    pub fn is_in_terminal(&self) -> bool {
+        self.hook.is_some_and(|hook| hook.stage == Stage::InTerminal)
+    }
 }
 
 /// The part of a row that follows from the question alone.

@@ -7,7 +7,7 @@ use crate::hub::{Hub, Link};
 use crate::icon::{Icon, icon};
 use crate::parts::live;
 use crate::route::{Page, Router};
-use crate::{attention, conversation, inbox, keys, library, parts, pointer, question};
+use crate::{attention, conversation, inbox, keys, library, parts, pointer, question, watched};
 
 pub fn app() -> impl IntoView {
     let (hub, router) = (Hub::connect(), Router::start());
@@ -16,6 +16,7 @@ pub fn app() -> impl IntoView {
     pointer::start();
     attention::start(hub, router);
     keys::start(hub, router);
+    watched::start(hub);
     let page = Memo::new(move |_| (hub.link.get() != Link::Locked).then(|| router.page.get()));
     view! {
         <div class="banners">{top_bar(hub, router)}{refusals(hub)}</div>
@@ -56,7 +57,7 @@ fn refusals(hub: Hub) -> AnyView {
         .into_any()
 }
 
-fn locked() -> AnyView {
+pub fn locked() -> AnyView {
     let heading = view! { <h1>"This browser needs a link"</h1> }.into_any();
     let hint = parts::prose(
         "On the machine where the agents run, `agentui status` prints one for another device, and `agentui open` opens one there.",

@@ -9,7 +9,7 @@ pub enum Icon {
     Folder,
     Branch,
     Check,
-    DoubleCheck,
+    Reply,
     Cross,
     Lock,
     Reset,
@@ -34,7 +34,7 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Grip => "M3 5h10M3 8h10M3 11h10",
         Icon::Enlarge => "M9.5 2.5h4v4m0-4L9 7M6.5 13.5h-4v-4m0 4L7 9",
         Icon::Check => "M3 8.5l3.2 3.2L13 4.5",
-        Icon::DoubleCheck => "M1 8.5l3.2 3.2L10.5 4.5M8 11l.7.7L15 4.5",
+        Icon::Reply => "M6 3.5L2.5 7 6 10.5M2.5 7H10a3.5 3.5 0 0 1 3.5 3.5v2",
         Icon::Cross => "M4 4l8 8M12 4l-8 8",
         Icon::Lock => {
             "M4 7h8a1 1 0 0 1 1 1v5a1 1 0 0 1-1 1H4a1 1 0 0 1-1-1V8a1 1 0 0 1 1-1m1.2 0V5a2.8 2.8 0 0 1 5.6 0v2"

@@ -19,6 +19,7 @@ mod question;
 mod reply;
 mod route;
 mod sight;
+mod watched;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

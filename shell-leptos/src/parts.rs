@@ -1,5 +1,6 @@
 //! Pieces that the inbox and the question page both show.
 
+use agentui_core::activity::{Stance, Turn};
 use agentui_core::question::{CloseReason, Ending, Timestamp};
 use agentui_core::wire::Row;
 use leptos::prelude::*;
@@ -12,15 +13,37 @@ use crate::icon::{Icon, icon};
 pub fn byline(row: &Row) -> AnyView {
     let (hub, asker, asked_at) = (expect_context::<Hub>(), &row.asker, row.card.created_at);
     let part = |symbol, text: &str| view! { {icon(symbol)}<bdi>{text.to_owned()}</bdi> };
+    let own = asker.clone();
+    let tag = Memo::new(move |_| {
+        let rows = hub.rows.read();
+        own.tag(rows.iter().filter(|row| row.card.ending.is_none()).map(|row| &row.asker)).map(str::to_owned)
+    });
+    let tag = live(move || {
+        tag.get().map(|tag| view! { <code title="Tells this agent from another on the same branch">{tag}</code> })
+    });
     view! {
         <p class="byline">
-            <span class="agent">{part(Icon::Agent, &asker.name)}</span>
-            <span title=asker.project.clone()>{part(Icon::Folder, asker.project_name())}</span>
+            <span class="agent">{part(Icon::Agent, &asker.name)}{tag}</span>
+            {(!asker.project.is_empty()).then(|| view! { <span title=asker.project.clone()>{part(Icon::Folder, asker.project_name())}</span> })}
             {asker.branch.as_ref().map(|branch| view! { <span>{part(Icon::Branch, branch)}</span> })}
             <span>{live(move || age(hub.now.get() - asked_at))}</span>
         </p>
     }
     .into_any()
+}
+
+/// What the agent of an open question is doing, as a pill's tone and text.
+pub fn stance(row: &Row) -> (&'static str, &'static str) {
+    match row.stance() {
+        _ if row.is_in_terminal() => ("warn", "Waiting in its terminal"),
+        _ if row.hook.is_some() => ("live", "Agent is waiting for this answer"),
+        Stance::Blocked => ("live", "Agent is waiting for this answer"),
+        Stance::Present(Turn::Working) => ("live", "Waiting for you. Agent is working"),
+        Stance::Present(Turn::Idle) => ("plain", "Agent is idle until you prompt it"),
+        Stance::Present(Turn::Wakeable) => ("plain", "Agent is idle: your answer will wake it"),
+        Stance::Present(Turn::Waking) => ("accent", "Agent is being woken"),
+        Stance::Gone => ("warn", "Agent gone: your answer will be kept"),
+    }
 }
 
 pub fn age(elapsed: Timestamp) -> String {
@@ -47,13 +70,14 @@ pub fn prose(text: &str) -> AnyView {
 /// How a question ended, in a few words.
 pub fn outcome(row: &Row) -> Option<(Icon, String)> {
     Some(match row.card.ending.as_ref()? {
+        // Not a tick, which would seem to approve of "Request changes".
         Ending::Finalized { .. } => {
-            let symbol = if row.read { Icon::DoubleCheck } else { Icon::Check };
-            (symbol, row.card.choice_label.clone().unwrap_or_else(|| "Answered".to_owned()))
+            (Icon::Reply, row.card.choice_label.clone().unwrap_or_else(|| "Answered".to_owned()))
         }
         Ending::Closed { reason: Some(CloseReason::Dismissed | CloseReason::Cleared), .. } => {
             (Icon::Cross, "Dismissed".to_owned())
         }
+        Ending::Closed { reason: None, .. } if row.hook.is_some() => (Icon::Cross, "Withdrawn".to_owned()),
         Ending::Closed { reason: None, .. } => (Icon::Cross, "Withdrawn by the agent".to_owned()),
     })
 }

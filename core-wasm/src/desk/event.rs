@@ -25,6 +25,8 @@ pub enum Event {
     Typed,
     /// What is under the person's hands has changed, and they did not ask for that.
     Disturbed,
+    /// The person has given some input, or with `false` the surface has gone out of view.
+    Attention(bool),
     ClearFinished,
     /// Something done to the question with this id.
     Act(String, Act),
@@ -32,6 +34,8 @@ pub enum Event {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Act {
+    /// "Answer in the terminal", on a card whose hook hides the client's own prompt.
+    HandBack,
     /// A pointer is down on this control, so an agent's push must not move it.
     Hold(String),
     /// One step of a gesture. A value that the control does not accept is ignored.

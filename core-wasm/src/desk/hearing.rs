@@ -28,6 +28,7 @@ impl Desk {
             self.commit(&left);
         }
         (self.open, self.is_missing, self.problem, self.dismissing) = (None, false, None, None);
+        self.is_locked_out = false;
         self.followed.clone_from(&id);
         self.send(ToHub::Watch(id));
     }
@@ -58,6 +59,11 @@ impl Desk {
                 let rows = self.inbox.rows.iter_mut().chain(self.open.iter_mut().map(|open| &mut open.row));
                 rows.filter(|row| row.asker.id == agent).for_each(|row| row.agent_present = present);
             }
+            ToTab::Activity { agent, activity } => {
+                let rows = self.inbox.rows.iter_mut().chain(self.open.iter_mut().map(|open| &mut open.row));
+                rows.filter(|row| row.asker.id == agent).for_each(|row| row.activity = activity.clone());
+            }
+            ToTab::Locked { id } => self.is_locked_out |= self.followed == Some(id),
             ToTab::Cleared { id } => {
                 self.inbox.rows.retain(|row| row.id != id);
                 self.forget_seen(&id);

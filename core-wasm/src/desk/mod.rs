@@ -1,6 +1,7 @@
 //! The person's side of answering: what they have entered and not sent, what they have seen, and whether an answer
 //! may go. A surface, such as a tab, owns one [`Desk`]. It feeds it events, carries out the effects and draws the view.
 
+mod attention;
 mod draft;
 mod ending;
 mod entering;
@@ -48,6 +49,10 @@ pub struct Desk {
     followed: Option<String>,
     open: Option<Open>,
     is_missing: bool,
+    /// The followed question needs the token.
+    is_locked_out: bool,
+    /// When the hub was last told that the person is here.
+    attention_sent: Option<Timestamp>,
 
     drafts: BTreeMap<String, Draft>,
     seen: BTreeMap<String, Seen>,
@@ -90,6 +95,7 @@ impl Desk {
             Event::Key(key) => self.key(&key),
             Event::Typed => self.guard.trip(now),
             Event::Disturbed => self.disturb(),
+            Event::Attention(is_attended) => self.report_attention(is_attended),
             Event::ClearFinished => self.clear_finished(),
             Event::Act(id, act) => self.act(&id, act),
         }
@@ -110,6 +116,7 @@ impl Desk {
 
     fn act(&mut self, id: &str, act: Act) {
         match act {
+            Act::HandBack => self.send(ToHub::HandBack { id: id.to_owned() }),
             Act::Acknowledge => self.acknowledge(id),
             Act::Clear => self.clear(id),
             Act::Discard => {

@@ -71,6 +71,10 @@ impl Desk {
     }
 
     /// The hub has no question with the id that is followed.
+    pub fn is_locked_out(&self) -> bool {
+        self.is_locked_out
+    }
+
     pub fn is_missing(&self) -> bool {
         self.is_missing
     }

@@ -273,7 +273,7 @@ impl Board {
             return;
         }
         match self.row(id) {
-            Ok(row) if self.check_access(id, false).is_ok() => self.tabs.tell_all(&ToTab::Row(row)),
+            Ok(row) if row.hook.is_none() => self.tabs.tell_all(&ToTab::Row(row)),
             Ok(row) => {
                 let without_token = veiled(&row).map_or(ToTab::Cleared { id: id.to_owned() }, ToTab::Row);
                 self.tabs.tell_by_token(&ToTab::Row(row), &without_token);
@@ -283,14 +283,14 @@ impl Board {
     }
 
     fn with_presence(&self, row: Row) -> Row {
-        Row { agent_present: self.attending.contains_key(&row.asker.id), ..row }
+        Row { agent_present: self.is_attending(&row.asker.id), activity: self.activities.of(&row.asker.id), ..row }
     }
 
     pub fn inbox(&self, stale_after_ms: i64, has_token: bool) -> Result<Inbox, BoardError> {
         let open = questions::inbox_rows(&self.db, true, LISTED_OPEN)?;
         let unlisted = if open.len() < LISTED_OPEN { 0 } else { self.waiting()?.saturating_sub(open.len()) };
         let finished = questions::inbox_rows(&self.db, false, LISTED_FINISHED)?;
-        let shown = |row: Row| if self.check_access(&row.id, has_token).is_ok() { Some(row) } else { veiled(&row) };
+        let shown = |row: Row| if has_token || row.hook.is_none() { Some(row) } else { veiled(&row) };
         let rows = open.into_iter().chain(finished).map(|row| self.with_presence(row)).filter_map(shown).collect();
         Ok(Inbox { rows, unlisted, stale_after_ms })
     }

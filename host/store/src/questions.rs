@@ -125,14 +125,14 @@ pub fn load(db: &Connection, id: &str) -> Result<Option<Question>> {
         .optional()
 }
 
-/// The row says that its agent is absent, which only the hub can correct.
+/// The row says that its agent is absent and nothing of what it is doing, which only the hub can correct.
 pub fn row(db: &Connection, id: &str) -> Result<Row> {
-    db.prepare_cached("SELECT id, asker, card, is_read FROM questions WHERE id = ?")?.query_row([id], read_row)
+    db.prepare_cached("SELECT id, asker, card, is_read, hook FROM questions WHERE id = ?")?.query_row([id], read_row)
 }
 
 pub fn inbox_rows(db: &Connection, is_open: bool, limit: usize) -> Result<Vec<Row>> {
     db.prepare_cached(
-        "SELECT id, asker, card, is_read FROM questions WHERE NOT is_cleared AND is_open = ?
+        "SELECT id, asker, card, is_read, hook FROM questions WHERE NOT is_cleared AND is_open = ?
          ORDER BY updated_at DESC LIMIT ?",
     )?
     .query_map(params![is_open, limit as u32], read_row)?
@@ -140,12 +140,17 @@ pub fn inbox_rows(db: &Connection, is_open: bool, limit: usize) -> Result<Vec<Ro
 }
 
 fn read_row(row: &rusqlite::Row) -> Result<Row> {
+    let hook = row.get_ref(4)?.as_str_or_null()?.map(|_| json(row, 4)).transpose()?;
+    let card = json::<Card>(row, 2)?;
     Ok(Row {
         id: row.get(0)?,
         asker: json(row, 1)?,
-        card: json::<Card>(row, 2)?.for_page(),
+        // A hook's card is answered on its own page, which says how it stands with the terminal.
+        card: Card { quick: card.quick.filter(|_| hook.is_none()), ..card }.for_page(),
         read: row.get(3)?,
         agent_present: false,
+        activity: Default::default(),
+        hook,
     })
 }
 

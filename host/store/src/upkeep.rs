@@ -37,7 +37,7 @@ pub fn modernise(db: &mut Connection, blobs: &Blobs) -> anyhow::Result<()> {
         transaction.commit()?;
     }
     db.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; VACUUM;")?;
-    Ok(db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
+    Ok(empty_log(db)?)
 }
 
 /// Has this connection's writes leave the log to [`fold_log`], unless it grows past `pages`. With 0 they always do.
@@ -63,4 +63,9 @@ pub fn shrink_a_little(db: &Connection) -> Result<bool> {
     let freed: Result<Vec<()>> =
         db.prepare_cached("PRAGMA incremental_vacuum(64)")?.query_map([], |_| Ok(()))?.collect();
     Ok(!freed?.is_empty())
+}
+
+/// Folds the log and cuts its file to nothing, so that it keeps no copy of what was deleted. Writers wait for it.
+pub fn empty_log(db: &Connection) -> Result<()> {
+    db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
 }

@@ -1,5 +1,6 @@
 //! One question as a row.
 
+use agentui_core::activity::{Stance, Turn};
 use agentui_core::desk::{Act, Change, Standing};
 use agentui_core::wire::Row;
 use leptos::prelude::*;
@@ -15,7 +16,8 @@ pub fn view(id: String) -> AnyView {
     let reply = Reply { hub, id: StoredValue::new(id.clone()), standing: hub.standing(id.clone()).into() };
     let row = Memo::new(move |_| {
         let row = hub.rows.with(|rows| rows.iter().find(|row| row.id == *reply.id.read_value()).cloned())?;
-        Some((hub.is_stale(&row), row))
+        // What the agent is doing changes often, and has a pill of its own so that the buttons are not drawn again.
+        Some((hub.is_stale(&row), Row { activity: Default::default(), ..row }))
     });
     let content = move || {
         let (is_stale, row) = row.get()?;
@@ -62,6 +64,19 @@ fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
             matches!(standing.change, Change::Arriving | Change::Unseen).then_some(("warn", "Changed by the agent"))
         }),
     };
+    let stance = Memo::new(move |_| {
+        let rows = reply.hub.rows.read();
+        let row = rows.iter().find(|row| row.id == *reply.id.read_value())?;
+        match row.stance() {
+            _ if row.is_in_terminal() => Some(("warn", "In its terminal")),
+            _ if row.hook.is_some() => Some(("live", "Agent blocked")),
+            Stance::Blocked => Some(("live", "Agent blocked")),
+            Stance::Present(Turn::Working) => None,
+            Stance::Present(Turn::Idle | Turn::Wakeable) => Some(("plain", "Agent idle")),
+            Stance::Present(Turn::Waking) => Some(("accent", "Waking the agent")),
+            Stance::Gone => Some(("plain", "Agent gone")),
+        }
+    });
     let progress = move |standing: &Standing| match standing {
         Standing { is_sending: true, .. } if reply.hub.link.get() == Link::Online => Some(("plain", "Sending…")),
         Standing { is_sending: true, .. } => Some(("warn", "Not sent yet")),
@@ -73,7 +88,7 @@ fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
             {parts::byline(row)}
             {change}
             {status(reply, progress)}
-            {(!row.agent_present).then(|| pill("plain", "Agent gone"))}
+            {live(move || stance.get().map(|(tone, text)| pill(tone, text)))}
             <button class="quiet small dismiss" on:click=move |_| reply.act(Act::StartDismissing)>"Dismiss"</button>
             {is_stale.then(|| clear_button(reply))}
         </div>
@@ -96,11 +111,14 @@ fn carried(reply: Reply) -> AnyView {
 }
 
 fn finished(row: &Row, reply: Reply) -> AnyView {
-    let delivery = if row.read { "read by the agent" } else { "sent, and not read yet" };
+    let delivery = match row.hook {
+        Some(hook) => hook.explain(&row.asker.name, row.card.ending.as_ref()),
+        None => if row.read { "read by the agent" } else { "sent, and not read yet" }.to_owned(),
+    };
     let outcome = parts::outcome(row).map(|(symbol, text)| {
         view! {
-            <span class="outcome" class:answered=symbol != Icon::Cross title=delivery>
-                {icon(symbol)}<bdi>{text}</bdi><span class="unseen">", "{delivery}</span>
+            <span class="outcome" class:answered=symbol != Icon::Cross title=delivery.clone()>
+                {icon(symbol)}<bdi>{text}</bdi><span class="unseen">", "{delivery.clone()}</span>
             </span>
         }
     });

@@ -1,6 +1,7 @@
 //! The ways to answer: the options, "Something else", and dismissing.
 
 use agentui_core::desk::Act;
+use agentui_core::hook::Stage;
 use agentui_core::spec::Action;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
@@ -45,6 +46,9 @@ fn while_open(session: Session) -> AnyView {
         1 => Some("1 note will go with your answer.".to_owned()),
         count => Some(format!("{count} notes will go with your answer.")),
     };
+    let is_held = Memo::new(move |_| session.row.read().hook.is_some_and(|hook| hook.stage == Stage::Held));
+    let is_in_terminal = Memo::new(move |_| session.row.read().is_in_terminal());
+    let about_terminal = Memo::new(move |_| session.row.with(|row| Some(row.hook?.explain(&row.asker.name, None))));
     let progress = move || {
         let is_online = hub.link.get() == Link::Online;
         is_sending.get().then_some(if is_online {
@@ -55,12 +59,16 @@ fn while_open(session: Session) -> AnyView {
     };
     view! {
         {reply.change_notice()}
+        {live(move || about_terminal.get().map(|text| view! { <p class="terminal" class:only=is_in_terminal role="status">{text}</p> }))}
         <fieldset class="reply" aria-label="Your answer" disabled=is_sending>
-            {live(move || has_comment_box.get().then(|| untrack(|| comments::composer(session))))}
-            {live(move || carried().map(|text| view! { <p class="hint">{text}</p> }))}
+            {live(move || (has_comment_box.get() && !is_in_terminal.get()).then(|| untrack(|| comments::composer(session))))}
+            {live(move || carried().filter(|_| !is_in_terminal.get()).map(|text| view! { <p class="hint">{text}</p> }))}
             {live(move || (!is_dismissing.get()).then(|| view! {
                 <div class="actions" class:submits=is_form>
-                    {live(options)}
+                    {live(move || (!is_in_terminal.get()).then(options))}
+                    {live(move || is_held.get().then(|| view! {
+                        <button class="quiet" on:click=move |_| session.act(Act::HandBack)>"Answer in the terminal"</button>
+                    }))}
                     {live(something_else)}
                     <button class="quiet dismiss" on:click=move |_| session.act(Act::StartDismissing)>"Dismiss"</button>
                 </div>

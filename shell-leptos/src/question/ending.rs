@@ -1,5 +1,6 @@
 //! What a question shows once it has ended, and moving on from it.
 
+use agentui_core::activity::{Stance, Turn};
 use agentui_core::desk::{Act, Desk, Event, Unsent};
 use agentui_core::question::Ending;
 use leptos::prelude::*;
@@ -32,16 +33,20 @@ pub fn view(session: Session, is_embedded: bool) -> AnyView {
 fn banner(session: Session) -> Option<AnyView> {
     let row = session.row.get();
     let (symbol, outcome) = parts::outcome(&row)?;
-    let delivery = match (row.read, row.agent_present) {
-        (true, _) => "Read by the agent.",
-        (false, true) => "Sent. The agent has not read it yet.",
-        (false, false) => "Sent. The agent has gone, so it is kept for the next one.",
+    let delivery = match row.stance() {
+        _ if row.read => "Read by the agent.",
+        Stance::Present(Turn::Waking) => "Sent. The agent is being woken.",
+        Stance::Present(Turn::Idle | Turn::Wakeable) => "Sent. The agent is idle, and will find it once you prompt it.",
+        Stance::Present(Turn::Working) | Stance::Blocked => "Sent. The agent has not read it yet.",
+        Stance::Gone => "Sent. The agent has gone, so it is kept for the next one.",
     };
     let (delivery, note) = match session.state.get().ending.clone()? {
         Ending::Finalized { .. } => (delivery, None),
         Ending::Closed { reason: Some(_), note } => (delivery, note),
         Ending::Closed { reason: None, .. } => ("It no longer needs an answer.", None),
     };
+    let delivery =
+        row.hook.map_or_else(|| delivery.to_owned(), |hook| hook.explain(&row.asker.name, row.card.ending.as_ref()));
     let onward = move || match session.hub.waiting().first() {
         Some(next) => (Page::Question(next.id.clone()), "Next question", "n"),
         None => (Page::Inbox, "Inbox", "i"),
@@ -52,6 +57,7 @@ fn banner(session: Session) -> Option<AnyView> {
             <div>
                 <strong dir="auto">{parts::prose(&outcome)}</strong>
                 {note.map(|note| view! { <p class="note" dir="auto">{note}</p> })}
+                {not_picked(session)}
                 {set_elsewhere(session)}
                 <p>{delivery}</p>
             </div>
@@ -61,6 +67,14 @@ fn banner(session: Session) -> Option<AnyView> {
         </div>
     };
     Some(banner.into_any())
+}
+
+fn not_picked(session: Session) -> Option<AnyView> {
+    let (state, definition) = (session.state.read(), session.definition.read());
+    let actions = Some(&definition.spec.actions).filter(|actions| actions.len() > 1)?;
+    let others = actions.iter().filter(|action| Some(action.id.as_str()) != state.choice());
+    let labels: Vec<_> = others.map(|action| action.label.as_str()).collect();
+    Some(view! { <p class="not-picked" tabindex="0">"Not picked: "<bdi>{labels.join(" · ")}</bdi></p> }.into_any())
 }
 
 /// The values that went with the answer, and were not the ones on show in the tab that gave it.

@@ -1,5 +1,6 @@
 //! Where the parts of a question go. Parts that an update leaves alone keep their elements, and so their focus.
 
+use agentui_core::activity::{Stance, Turn};
 use agentui_core::content::Block;
 use agentui_core::desk::Desk;
 use agentui_core::question::SetAside;
@@ -95,11 +96,11 @@ fn heading(session: Session) -> AnyView {
     };
     let standing = Memo::new(move |_| {
         let row = session.row.read();
+        let is_in_doubt = row.hook.is_none() && row.stance() == Stance::Present(Turn::Working);
         match row.card.ending {
             Some(_) => None,
-            None if !row.agent_present => Some(("warn", "Agent gone: your answer will be kept for the next")),
-            None if session.hub.is_stale(&row) => Some(("warn", "Stale: the agent may have moved on")),
-            None => Some(("live", "Waiting for you")),
+            None if is_in_doubt && session.hub.is_stale(&row) => Some(("warn", "Stale: the agent may have moved on")),
+            None => Some(parts::stance(&row)),
         }
     });
     let first_revision = session.state.read_untracked().revision;

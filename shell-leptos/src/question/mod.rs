@@ -20,6 +20,7 @@ use crate::parts;
 enum Stage {
     Loading,
     Missing,
+    Locked,
     Ready(Box<Session>),
 }
 
@@ -44,12 +45,14 @@ fn follow(id: String, is_embedded: bool) -> impl IntoView {
             }
             (_, Some(open)) => stage.set(Stage::Ready(owner.with(|| Box::new(Session::new(hub, desk, open))))),
             (Stage::Loading, None) if desk.is_missing() => stage.set(Stage::Missing),
+            (Stage::Loading, None) if desk.is_locked_out() => stage.set(Stage::Locked),
             (_, None) => {}
         })
     });
     move || match stage.get() {
-        Stage::Loading | Stage::Missing if is_embedded => ().into_any(),
+        Stage::Loading | Stage::Missing | Stage::Locked if is_embedded => ().into_any(),
         Stage::Loading => view! { <main>{parts::loading()}</main> }.into_any(),
+        Stage::Locked => crate::app::locked(),
         Stage::Missing => {
             let hint = view! { "It may belong to another machine's hub, or have been pruned. "<a href="/">"Go to the inbox"</a>"." };
             let heading = view! { <h1>"There is no such question"</h1> };

@@ -102,7 +102,10 @@ impl Session {
 
     /// Whether input counts.
     pub fn is_open(self) -> bool {
-        !self.state.is_disposed() && !self.has_ended() && !self.standing.read().is_sending
+        !self.state.is_disposed()
+            && !self.has_ended()
+            && !self.standing.read().is_sending
+            && !self.row.read().is_in_terminal()
     }
 
     pub fn takes_notes(self) -> bool {

@@ -197,7 +197,15 @@ impl World {
     }
 
     fn row(&self) -> Row {
-        Row { id: ID.into(), asker: Asker::default(), card: Card::of(&self.question), agent_present: true, read: false }
+        Row {
+            id: ID.into(),
+            asker: Asker::default(),
+            card: Card::of(&self.question),
+            agent_present: true,
+            read: false,
+            activity: Default::default(),
+            hook: None,
+        }
     }
 
     fn send(&mut self, message: &ToTab, is_for: impl Fn(usize, &Tab) -> bool) {
@@ -212,6 +220,7 @@ impl World {
     fn hear(&mut self, from: Option<usize>, message: ToHub) {
         let reply = match message {
             ToHub::Ping => ToTab::Pong,
+            ToHub::Attention(_) | ToHub::HandBack { .. } => return,
             ToHub::Relist => {
                 let inbox = Inbox { rows: vec![self.row()], unlisted: 0, stale_after_ms: Timestamp::MAX };
                 ToTab::Hello { machine: "here".into(), bundle: "one".into(), inbox }

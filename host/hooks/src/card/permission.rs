@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{ALLOW, Grant, REFUSE, actions};
 
-const NAME_LENGTH: usize = 80;
+const NAME_LENGTH: usize = 48;
 
 pub struct Permission {
     title: String,

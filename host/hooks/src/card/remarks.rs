@@ -13,7 +13,7 @@ pub fn of(answer: &Output) -> String {
 }
 
 fn note(note: &Annotation) -> String {
-    let place = note.file.clone().filter(|place| !place.is_empty()).map(|place| format!("{place}:"));
+    let place = Some(note.place()).filter(|place| !place.is_empty()).map(|place| format!("{place}:"));
     let quote = note.quote.iter().flat_map(|quote| quote.lines()).map(|line| format!("> {line}"));
     let lines: Vec<_> = place.into_iter().chain(quote).chain([note.text.clone()]).collect();
     lines.join("\n").trim_end().to_owned()

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use agentui_core::activity::{Activity, Turn};
+use agentui_core::wire::ToTab;
 
 use crate::Hub;
 use crate::board::{Board, News};
@@ -38,7 +39,7 @@ impl Board {
         if activity == before {
             return;
         }
-        // ANNOUNCE
+        self.tabs.tell_all(&ToTab::Activity { agent: agent.to_owned(), activity: activity.clone() });
         match activity == Activity::default() {
             true => self.activities.by_agent.remove(agent),
             false => self.activities.by_agent.insert(agent.to_owned(), activity),

@@ -14,7 +14,14 @@ pub fn veiled(row: &Row) -> Option<Row> {
         ..row.card.clone()
     };
     let asker = Asker { name: "An agent".to_owned(), ..Asker::default() };
-    row.card.ending.is_none().then(|| Row { asker, card, ..row.clone() })
+    row.card.ending.is_none().then(|| Row {
+        asker,
+        card,
+        agent_present: true,
+        activity: Default::default(),
+        hook: None,
+        ..row.clone()
+    })
 }
 
 impl Board {

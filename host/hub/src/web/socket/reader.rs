@@ -69,6 +69,13 @@ impl Reader<'_> {
     async fn handle(&self, message: ToHub) {
         let (ticket, outcome) = match message {
             ToHub::Ping => return self.pong_is_due.notify_one(),
+            ToHub::Attention(is_attended) => return self.hub.board().tabs.note_attention(self.id, is_attended),
+            ToHub::HandBack { id } => {
+                let hand_back = |board: &mut Board| {
+                    board.check_access(&id, self.peer.has_token).and_then(|()| board.hand_back(&id))
+                };
+                (None, self.hub.change(hand_back).await)
+            }
             ToHub::Watch(id) => (None, self.watch(id).await),
             ToHub::Relist => (None, self.relist()),
             ToHub::Clear { id } => (None, self.hub.change(|board| board.clear(&id, self.peer.has_token)).await),
@@ -107,7 +114,7 @@ impl Reader<'_> {
         let access = self.hub.board().check_access(&id, self.peer.has_token);
         if let Err(BoardError::Private) = access {
             self.watching.send_replace(None);
-            self.tell(&ToTab::Missing { id });
+            self.tell(&ToTab::Locked { id });
             return Ok(());
         }
         access?;

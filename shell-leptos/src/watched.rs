@@ -1,0 +1,32 @@
+//! Notices that a person is at this tab.
+
+use agentui_core::desk::Event;
+use leptos::prelude::document;
+
+use crate::dom;
+use crate::hub::Hub;
+
+/// Well under how often the desk passes it on. This only spares the page an event for each move of the pointer.
+const LOOK_EVERY_MS: i64 = 250;
+
+pub fn start(hub: Hub) {
+    // A browser without the token cannot answer a hook, so the hub would ignore it.
+    if !crate::hub::token::is_known() {
+        return;
+    }
+    for name in ["keydown", "pointerdown", "pointermove", "wheel"] {
+        let last = std::cell::Cell::new(i64::MIN);
+        dom::listen_first(name, move |_: web_sys::Event| {
+            let now = dom::steady_now();
+            if now.saturating_sub(last.get()) >= LOOK_EVERY_MS {
+                last.set(now);
+                hub.tell(Event::Attention(true));
+            }
+        });
+    }
+    dom::listen_first("visibilitychange", move |_: web_sys::Event| {
+        if document().hidden() {
+            hub.tell(Event::Attention(false));
+        }
+    });
+}
