@@ -26,12 +26,16 @@ install:
 # Lint everything, then run the Rust tests and drive the binary from outside
 test: lint
     cargo test --locked
-    {{ node_test }} $(ls tests/*/*.test.mjs | grep -vE '^tests/(live|package)')
+    {{ node_test }} $(ls tests/*/*.test.mjs | grep -vE '^tests/(agents|live|package)')
 
 # Try real models and real clients. The first run installs them, with micromamba, python3 and npm
 test-live: build
     tests/live/run
     {{ node_test }} tests/live-clients/*.test.mjs
+
+# Drive the real Claude Code, Codex, Gemini CLI and OpenCode against a scripted model. It needs Linux
+test-agents *names: build
+    tests/agents/run "$@"
 
 # 50 agents and 10 tabs ask and answer 5,000 questions while hubs, agents and sockets are killed
 storm seed="1": build
@@ -63,7 +67,7 @@ lint: build
 
 # ShellCheck and Ruff
 lint-scripts:
-    shellcheck x .ci/run fuzz/run tests/live/run
+    shellcheck x .ci/run fuzz/run tests/agents/run tests/live/run
     ruff check --no-cache tests/live
     ruff format --no-cache --check tests/live
 
@@ -72,7 +76,7 @@ format:
     npx prettier --log-level warn --write .
 
 # Measure a release build. Name some of tests/bench to run only those
-bench *names="launch memory latency page inbox prompt preview computed diff library conversations neighbours":
+bench *names="launch hooks memory latency page inbox prompt preview computed diff library conversations neighbours":
     cargo build --locked --release --bin agentui --example bare-rmcp
     for name in {{ names }}; do AGENTUI_BIN="$PWD/target/release/agentui" node "tests/bench/$name.mjs" || exit; done
 

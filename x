@@ -79,6 +79,7 @@ need_trunk() {
 need_rust
 case ${1:-} in
   test | test-live | storm | fixtures | lint | format | screenshot) need_test_tools ;;
+  test-agents) need_test_tools; need tmux tmux; if ! has ip && has apt-get; then apt_install iproute2; fi ;;
   bench) need_test_tools; if [ ! -x /usr/bin/time ] && has apt-get; then apt_install time; fi ;;
   fuzz) need cargo-fuzz "" cargo-fuzz ;;
   lint-scripts) need shellcheck shellcheck; need ruff ruff ;;

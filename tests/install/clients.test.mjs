@@ -8,7 +8,7 @@ import { claudeSkill, command, configs, home, launch, sharedSkill, skillText } f
 test("all nine clients get their own kind of entry, from a folder with no config", async (t) => {
   const box = await home(t);
   box.addClients();
-  await box.succeed(["install"]);
+  await box.succeed(["install", "--no-hooks"]);
 
   const expected = {
     "claude-code": { mcpServers: { agentui: { type: "stdio", ...launch } } },
@@ -72,7 +72,7 @@ test("--only takes the named clients, found or not, and refuses a misspelt one",
   assert.deepEqual(box.snapshot(), {});
 
   await box.succeed(["install", "--only", "zed,codex"]);
-  assert.deepEqual(Object.keys(box.snapshot()).sort(), [sharedSkill, configs.codex, configs.zed]);
+  assert.deepEqual(Object.keys(box.snapshot()).sort(), [sharedSkill, configs.codex, ".codex/hooks.json", configs.zed]);
 });
 
 test("--dry-run names each file and writes nothing", async (t) => {
@@ -103,11 +103,14 @@ test("variables that move a client's folder are followed", async (t) => {
   assert.deepEqual(Object.keys(box.snapshot()).sort(), [
     sharedSkill,
     "a/.claude.json",
+    "a/settings.json",
     "a/skills/agentui/SKILL.md",
     "b/config.toml",
+    "b/hooks.json",
     `c/${sharedSkill}`,
     "c/.gemini/settings.json",
     "d/opencode/opencode.json",
+    "d/opencode/plugins/agentui.js",
   ]);
 });
 

@@ -34,7 +34,7 @@ test("a fresh install of every client has no faults", async (t) => {
   assert.deepEqual(faults, []);
   assert.deepEqual(
     findings.map(({ subject }) => subject),
-    [...Object.keys(configs), "skill", "skill"],
+    [...Object.keys(configs), ...Array(4).fill("hooks"), "skill", "skill"],
   );
 });
 

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use agentui_base::platform;
+use agentui_hooks::AgentCli;
 use anyhow::Context;
 use clap::ValueEnum;
 
-use crate::config::Syntax;
+use crate::config::{Slot, Syntax};
 use crate::entry::Shape;
+use crate::server::Server;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ClientId {
@@ -29,7 +31,6 @@ impl ClientId {
     }
 }
 
-#[derive(Debug)]
 pub struct Client {
     pub id: ClientId,
     /// The client's own folder, which shows that it is in use even before it has a config.
@@ -44,6 +45,8 @@ pub struct Client {
     pub shape: Shape,
     /// The folder that it loads skills from.
     pub skills: Option<PathBuf>,
+    /// Present if it has hooks.
+    pub cli: Option<&'static AgentCli>,
 }
 
 impl Client {
@@ -63,6 +66,7 @@ impl Client {
             syntax: Syntax::Jsonc,
             section: "mcpServers",
             shape: Shape::Plain,
+            cli: AgentCli::with_id(&id.name()),
             skills: Some(home.join(".agents").join("skills")),
         };
         match id {
@@ -118,6 +122,10 @@ impl Client {
                 }
             }
         }
+    }
+
+    pub fn slot(&self, server: &Server) -> Slot {
+        Slot { syntax: self.syntax, section: self.section, name: server.name }
     }
 
     pub fn is_present(&self) -> bool {

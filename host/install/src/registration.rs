@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::ensure;
 
-use crate::Outcome;
 use crate::clients::Client;
 use crate::config::Slot;
 use crate::entry::{Entry, Shape};
 use crate::server::Server;
 use crate::user_file::{Mode, UserFile};
+use crate::{Outcome, allowing};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Registration<'a> {
@@ -27,8 +27,7 @@ pub struct Obstacle {
 
 impl<'a> Registration<'a> {
     fn at(path: &'a Path, client: &Client, server: &Server) -> Self {
-        let slot = Slot { syntax: client.syntax, section: client.section, name: server.name };
-        Self { path, slot, shape: client.shape }
+        Self { path, slot: client.slot(server), shape: client.shape }
     }
 
     /// One for each config that the client has.
@@ -69,9 +68,11 @@ impl<'a> Registration<'a> {
             return Ok(Some(Outcome::Kept { reason: "the entry is a remote server".into() }));
         }
         let original = file.backup_text();
+        let fresh = self.fresh_config(entry.program().unwrap_or_default())?;
+        let fresh_with_tools_allowed = self.slot.write(&fresh, &[allowing::trust()])?;
         let made_by_install = original.is_none()
             && !self.path.is_symlink()
-            && file.text() == self.fresh_config(entry.program().unwrap_or_default())?;
+            && [&fresh, &fresh_with_tools_allowed].iter().any(|text| *text == file.text());
         if made_by_install {
             file.delete(mode)?;
         } else {

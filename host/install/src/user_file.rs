@@ -41,6 +41,15 @@ impl UserFile {
     }
 
     pub fn replace(&self, text: &str, mode: Mode) -> anyhow::Result<()> {
+        self.write(text, mode, true)
+    }
+
+    /// For a file that holds only what the installer put there.
+    pub fn replace_without_backup(&self, text: &str, mode: Mode) -> anyhow::Result<()> {
+        self.write(text, mode, false)
+    }
+
+    fn write(&self, text: &str, mode: Mode, backs_up: bool) -> anyhow::Result<()> {
         let target = follow_links(&self.path)?;
         let original = target.metadata().ok();
         // A rename would succeed on a read-only file, against the wish of whoever made it so.
@@ -53,7 +62,9 @@ impl UserFile {
         if let Some(original) = &original {
             platform::copy_access(original, staged.as_file()).context("its owner and permissions cannot be kept")?;
         }
-        self.back_up(mode)?;
+        if backs_up {
+            self.back_up(mode)?;
+        }
         self.ensure_unchanged()?;
         staged.persist(&target).map_err(|failure| failure.error).context("it cannot be replaced")?;
         Ok(())

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use agentui_base::Channel;
 use agentui_core::text::counted;
 use agentui_install as install;
-use agentui_install::{ClientId, Installer, Mode, Outcome, Step};
+use agentui_install::{ClientId, Extras, Installer, Mode, Outcome, Step};
 use anyhow::bail;
 use clap::ValueEnum;
 
@@ -13,6 +13,18 @@ use super::output::{remark, say};
 
 #[derive(Debug, clap::Args)]
 pub struct InstallArgs {
+    #[command(flatten)]
+    scope: ScopeArgs,
+    /// Leave out the hooks, which bring a client's own plans, questions and permission requests to the inbox
+    #[arg(long)]
+    no_hooks: bool,
+    /// Let Claude Code and Gemini CLI run AgentUI's own tools without asking
+    #[arg(long)]
+    allow_tools: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ScopeArgs {
     /// Show what would change, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -21,7 +33,7 @@ pub struct InstallArgs {
     only: Vec<ClientId>,
 }
 
-impl InstallArgs {
+impl ScopeArgs {
     fn mode(&self) -> Mode {
         if self.dry_run { Mode::DryRun } else { Mode::Write }
     }
@@ -30,7 +42,8 @@ impl InstallArgs {
 pub fn install(channel: Channel, args: InstallArgs) -> anyhow::Result<ExitCode> {
     let installer = Installer::new(channel)?;
     let server = &installer.server;
-    let steps = installer.install(&args.only, args.mode());
+    let InstallArgs { scope: args, no_hooks, allow_tools } = args;
+    let steps = installer.install(&args.only, Extras { hooks: !no_hooks, allowed_tools: allow_tools }, args.mode());
     if steps.is_empty() {
         let ids: Vec<_> = ClientId::value_variants().iter().map(|id| id.name()).collect();
         bail!(
@@ -41,11 +54,17 @@ pub fn install(channel: Channel, args: InstallArgs) -> anyhow::Result<ExitCode> 
         );
     }
     say!("Server: {} mcp", server.binary);
-    let next = format!("Restart these clients to load it. `{}` checks the result.", server.command_line("doctor"));
+    let mut next = format!("Restart these clients to load it. `{}` checks the result.", server.command_line("doctor"));
+    let asking = installer.asking_before_our_tools(&args.only);
+    if !asking.is_empty() {
+        let (clients, command) = (asking.join(" and "), server.command_line("install --allow-tools"));
+        next +=
+            &format!("\n{clients} will ask before using AgentUI's own tools. `{command}` lets those run unprompted.");
+    }
     report(&steps, args.mode(), &next)
 }
 
-pub fn uninstall(channel: Channel, args: InstallArgs) -> anyhow::Result<ExitCode> {
+pub fn uninstall(channel: Channel, args: ScopeArgs) -> anyhow::Result<ExitCode> {
     let steps = Installer::new(channel)?.uninstall(&args.only, args.mode());
     report(&steps, args.mode(), "Restart these clients to unload it. Questions and saved widgets are kept.")
 }
@@ -86,14 +105,15 @@ fn report(steps: &[Step], mode: Mode, after_changes: &str) -> anyhow::Result<Exi
     Ok(ExitCode::SUCCESS)
 }
 
-fn print_step(Step { subject, path, outcome, obstacle, by_hand }: &Step, mode: Mode) {
+fn print_step(Step { subject, path, outcome, obstacle, by_hand, detail }: &Step, mode: Mode) {
     let path = path.display();
     let tense = |done, planned| if mode == Mode::Write { done } else { planned };
     let (verb, remark) = match outcome {
-        Ok(Outcome::Added) => (tense("added", "would add"), None),
-        Ok(Outcome::Updated { replaced }) => {
-            (tense("updated", "would update"), replaced.as_ref().map(|program| format!("it started {program}")))
-        }
+        Ok(Outcome::Added) => (tense("added", "would add"), detail.clone()),
+        Ok(Outcome::Updated { replaced }) => (
+            tense("updated", "would update"),
+            replaced.as_ref().map(|program| format!("it started {program}")).or(detail.clone()),
+        ),
         Ok(Outcome::Current) => ("up to date", None),
         Ok(Outcome::Removed) => (tense("removed", "would remove"), None),
         Ok(Outcome::Kept { reason }) => ("kept", Some(reason.clone())),

@@ -2,6 +2,7 @@
 
 mod ask;
 mod demo;
+mod hook;
 mod hub;
 mod install;
 mod output;
@@ -32,6 +33,8 @@ struct Cli {
 enum Command {
     /// Serve the Model Context Protocol on stdin and stdout. MCP clients run this
     Mcp,
+    /// Bring a client's plan, question or permission request to the inbox. Its hooks run this, with the event on stdin
+    Hook(hook::HookArgs),
     /// Ask one question from a script, and wait for its answer
     #[command(after_help = ask::EXIT_CODES)]
     Ask(ask::AskArgs),
@@ -51,10 +54,10 @@ enum Command {
     Token(hub::TokenCommand),
     /// Delete old finished questions and their files. Open questions are never deleted
     Prune(hub::PruneArgs),
-    /// Register the server and its skill with the MCP clients on this machine
+    /// Register the server, its skill and its hooks with the MCP clients on this machine
     Install(install::InstallArgs),
     /// Remove what `install` added
-    Uninstall(install::InstallArgs),
+    Uninstall(install::ScopeArgs),
     /// Try the server and check each client's registration, with a fix for each fault
     Doctor,
     /// List, show, split or delete saved conversations
@@ -89,6 +92,7 @@ fn dispatch(channel: Channel, cli: Cli) -> anyhow::Result<ExitCode> {
     let Some(command) = cli.command else { return prompt::run(channel, cli.prompt) };
     match command {
         Command::Mcp => agentui_mcp::serve(channel, agentui_page::PAGE.has_three).map(|()| ExitCode::SUCCESS),
+        Command::Hook(args) => hook::run(channel, args),
         Command::Ask(args) => block_on(ask::ask(channel, args)),
         Command::Wait(args) => block_on(ask::wait(channel, args)),
         Command::Demo(args) => block_on(demo::run(channel, args)),

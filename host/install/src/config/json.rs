@@ -53,7 +53,7 @@ pub fn check_plain(text: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn parse(text: &str) -> anyhow::Result<CstRootNode> {
+pub fn parse(text: &str) -> anyhow::Result<CstRootNode> {
     CstRootNode::parse(text, &options(true)).context("it is not valid JSON")
 }
 
@@ -73,19 +73,19 @@ fn options(jsonc: bool) -> ParseOptions {
     }
 }
 
-fn top_level(root: &CstRootNode) -> anyhow::Result<CstObject> {
+pub fn top_level(root: &CstRootNode) -> anyhow::Result<CstObject> {
     root.object_value_or_create().context("its top level is not a JSON object")
 }
 
 /// Of two equal keys a client reads one and drops the other, so an edit could land in the one that is ignored.
-fn sole_property(object: &CstObject, name: &str) -> anyhow::Result<Option<CstObjectProp>> {
+pub fn sole_property(object: &CstObject, name: &str) -> anyhow::Result<Option<CstObjectProp>> {
     let mut found = object.properties().into_iter().filter(|property| property.decoded_name().as_deref() == Some(name));
     let first = found.next();
     ensure!(found.next().is_none(), "`{name}` appears twice; merge the two");
     Ok(first)
 }
 
-fn input(value: &Value) -> CstInputValue {
+pub fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(flag) => CstInputValue::Bool(*flag),

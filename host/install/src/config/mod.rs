@@ -1,6 +1,7 @@
 //! Reads and edits one server's entry in the text of a config.
 
 mod json;
+pub(crate) mod lists;
 mod toml;
 
 use anyhow::{bail, ensure};

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use agentui_base::Channel;
 use agentui_base::data_dir::DataDir;
+use agentui_conversation::config::{Config, NO_HOOKS_VARIABLE};
 
 use super::{Installer, Server};
 use probe::{ProbeFailure, Stage};
@@ -69,6 +70,13 @@ pub fn examine(channel: Channel, mut report: impl FnMut(Finding)) -> anyhow::Res
     // A name lookup that outlived its deadline must not hold up the exit.
     runtime.shutdown_background();
 
+    if let Err(error) = Config::of_file(&data) {
+        report(Finding::fault("config", error.to_string(), "correct the file; until then the hooks do nothing"));
+    }
+    if agentui_hooks::are_switched_off() {
+        let detail = format!("{NO_HOOKS_VARIABLE} is set, so they do nothing in a client started here");
+        report(Finding::fine("hooks", detail));
+    }
     setup::check(&installer).into_iter().for_each(report);
     Ok(())
 }

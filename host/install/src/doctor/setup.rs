@@ -1,4 +1,4 @@
-//! Checks each client's registration, and the skills that the registered clients load.
+//! Checks each client's registration, and the hooks and skills of the registered ones.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use agentui_base::platform;
 use super::Finding;
 use crate::clients::Client;
 use crate::entry::Entry;
+use crate::hooks::{Hooks, HooksState};
 use crate::registration::Registration;
 use crate::server::is_same_file;
 use crate::skill::{Skill, SkillState};
@@ -22,6 +23,7 @@ pub fn check(installer: &Installer) -> Vec<Finding> {
     }
     let mut findings: Vec<_> = present.iter().flat_map(|client| check_client(client, server)).collect();
     present.retain(|client| installer.is_registered(client));
+    findings.extend(present.iter().filter_map(|client| check_hooks(client, server)));
     findings
         .extend(Skill::distinct(&present, server.name).iter().map(|(user, skill)| check_skill(skill, user, server)));
     findings
@@ -61,6 +63,23 @@ fn entry_problem(entry: &Entry, client: &Client, server: &Server) -> Option<Stri
         return changes.first().map(|change| format!("the entry's `{}` is missing or out of date", change.field()));
     };
     Some(format!("the entry starts {program}, {flaw}"))
+}
+
+fn check_hooks(client: &Client, server: &Server) -> Option<Finding> {
+    let hooks = Hooks::of(client, server)?;
+    let (path, reinstall) = (hooks.path.display(), reinstall(client, server));
+    let fault = |problem: &str, fix: String| Finding::fault("hooks", format!("{path}: {problem}"), fix);
+    Some(match (hooks.state(), hooks.obstacle()) {
+        (Err(error), _) => fault(&format!("{error:#}"), format!("correct the file, then {reinstall}")),
+        // The person may have chosen `--no-hooks`.
+        (Ok(HooksState::Absent), _) => Finding::fine("hooks", format!("{path}: none; to add them, {reinstall}")),
+        (Ok(HooksState::Outdated), _) => fault("they are incomplete, edited, or start another binary", reinstall),
+        (Ok(HooksState::Current), Some(obstacle)) => fault(&obstacle.problem, obstacle.fix),
+        (Ok(HooksState::Current), None) if hooks.awaits_trust() => {
+            Finding::fine("hooks", format!("{path}: they run once you have trusted them in Codex"))
+        }
+        (Ok(HooksState::Current), None) => Finding::fine("hooks", path.to_string()),
+    })
 }
 
 fn check_skill(skill: &Skill, user: &Client, server: &Server) -> Finding {
