@@ -70,7 +70,7 @@ test("the page follows what the agent is doing, and tells it from another on the
 
   const waited = one.call("ui_wait");
   await says("Agent is waiting for this answer");
-  const comment = async (text) => (await page.locator("#comment").fill(text), page.keyboard.press("Control+Enter"));
+  const comment = async (text) => (await page.locator("#comment").fill(text), button(page, "Send").click());
   await comment("Hello");
   await waited;
   hook(box, "claude-code", "Stop");

@@ -30,6 +30,11 @@ pub fn hides_pictures_behind_structure(reported: &str) -> bool {
     ["codex", "opencode"].iter().any(|part| is_named(reported, part))
 }
 
+/// OpenCode cancels every call once it is done with it, so its cancellation does not mean that a result was lost.
+pub fn cancels_finished_calls(reported: &str) -> bool {
+    is_named(reported, "opencode")
+}
+
 pub fn recognise(reported: &str) -> (String, Duration) {
     let known = KNOWN.iter().find(|(part, ..)| is_named(reported, part));
     let fallback = if reported.trim().is_empty() { "An agent" } else { reported };

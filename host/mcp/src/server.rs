@@ -112,8 +112,10 @@ impl ServerHandler for Server {
         };
         let mut recent = self.recent.lock().await;
         tools.confirm(&outcome.receipt).await;
-        recent.truncate(REMEMBERED_RESULTS);
-        recent.push_front((context.id.clone(), Arc::downgrade(&tools), outcome.receipt));
+        if !clients::cancels_finished_calls(&reported_name(&context)) {
+            recent.truncate(REMEMBERED_RESULTS);
+            recent.push_front((context.id.clone(), Arc::downgrade(&tools), outcome.receipt));
+        }
         let mut result = CallToolResult::structured(outcome.json);
         if !outcome.pictures.is_empty() && clients::hides_pictures_behind_structure(&reported_name(&context)) {
             result.structured_content = None;

@@ -73,10 +73,10 @@ export async function isWokenOnce(t, it, client, question = "Which drink?") {
   await it.openCard(question);
   await it.page.getByText("your answer will wake it").waitFor();
   it.model.willReply(client.tool("ui_wait", {}));
-  await button(it.page, "Coffee").click();
   const answered = Date.now();
+  await button(it.page, "Coffee").click();
   const wake = await it.modelGets(new RegExp(`Question ${id} has news: call ui_wait`));
-  t.diagnostic(`${client.id}: the model was woken ${wake.at - answered} ms after the answer`);
+  t.diagnostic(`${client.id}: the model was woken ${wake.at - answered} ms after the click began`);
   assert.doesNotMatch(wake.text, /drink|coffee/i);
   await it.modelGets(/"choice": ?"coffee"/);
   await it.rests();

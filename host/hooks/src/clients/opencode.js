@@ -122,10 +122,6 @@ export const AgentUI = async ({ client, directory, worktree }) => {
       // One MCP server serves every session, and OpenCode does not tell it which one is calling.
       if (tool.startsWith(`${SERVER}_ui_`)) args._session = rootOf(sessionID);
     },
-    /** @type {(call: ToolCall & { args?: Record<string, unknown> }) => Promise<void>} */
-    "tool.execute.after": async ({ tool, args }) => {
-      if (tool.startsWith(`${SERVER}_ui_`)) delete args?._session;
-    },
     dispose: async () => waiting.forEach((end) => end()),
   };
 };
