@@ -5,6 +5,7 @@ mod content;
 mod desk;
 mod diagnostics;
 mod diff;
+mod doubts;
 mod files;
 mod gaps;
 mod properties;
