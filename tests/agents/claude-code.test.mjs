@@ -45,23 +45,7 @@ test("Claude Code", async (t) => {
   });
 
   const questions = scenes.COLOUR_AND_EXTRAS.map((question) => ({ ...question, multiSelect: false }));
-  await t.test("its own questions get the form's answers", async () => {
-    await it.prompt({ tool: "AskUserQuestion", input: { questions } });
-    await scenes.answerQuestions(it);
-    await it.modelGets(/banner be\?"="Blue".*use\?"="DuckDB"/s);
-    await page.getByText("did as you answered").waitFor();
-    await it.rests();
-  });
-
-  await t.test("a question that is answered in the terminal is withdrawn", async () => {
-    await it.prompt({ tool: "AskUserQuestion", input: { questions: questions.slice(0, 1) } });
-    await openCard(/Which colour/);
-    await it.terminal.shows(/Loud/);
-    await it.terminal.press("Enter");
-    await it.modelGets(/"="Red"/);
-    await page.getByText("It was left to the terminal").waitFor();
-    await it.rests();
-  });
+  await scenes.racesForAnswers(t, it, "AskUserQuestion", questions);
 
   await t.test("a plan is sent back, and then approved with a comment", async () => {
     let file_path;

@@ -27,23 +27,7 @@ test("OpenCode", async (t) => {
     assert.ok(it.has("notes.txt"));
   });
 
-  await t.test("its own questions get the form's answers", async () => {
-    await it.prompt({ tool: "question", input: { questions: scenes.COLOUR_AND_EXTRAS } });
-    await scenes.answerQuestions(it);
-    await it.modelGets(/banner be\?"="Blue".*use\?"="DuckDB"/s);
-    await page.getByText("did as you answered").waitFor();
-    await it.rests();
-  });
-
-  await t.test("a question that is answered in the terminal is withdrawn", async () => {
-    await it.prompt({ tool: "question", input: { questions: scenes.COLOUR_AND_EXTRAS.slice(0, 1) } });
-    await openCard(/Which colour/);
-    await it.terminal.shows(/Loud/);
-    await it.terminal.press("Enter");
-    await it.modelGets(/"="Red"/);
-    await page.getByText("It was left to the terminal").waitFor();
-    await it.rests();
-  });
+  await scenes.racesForAnswers(t, it, "question", scenes.COLOUR_AND_EXTRAS);
 
   await t.test("collects after resuming", () => scenes.collectsAfterResuming(it, client, "--continue"));
 

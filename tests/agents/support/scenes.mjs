@@ -149,3 +149,24 @@ export async function racesForPermission(t, it, client, { asking, refuse }) {
     await it.rests();
   });
 }
+
+/** For a client whose question `tool` asks in its terminal at the same time. */
+export async function racesForAnswers(t, it, tool, questions) {
+  await t.test("its own questions get the form's answers", async () => {
+    await it.prompt({ tool, input: { questions } });
+    await answerQuestions(it);
+    await it.modelGets(/banner be\?"="Blue".*use\?"="DuckDB"/s);
+    await it.page.getByText("did as you answered").waitFor();
+    await it.rests();
+  });
+
+  await t.test("a question that is answered in the terminal is withdrawn", async () => {
+    await it.prompt({ tool, input: { questions: questions.slice(0, 1) } });
+    await it.openCard(/Which colour/);
+    await it.terminal.shows(/Loud/);
+    await it.terminal.press("Enter");
+    await it.modelGets(/"="Red"/);
+    await it.page.getByText("It was left to the terminal").waitFor();
+    await it.rests();
+  });
+}
