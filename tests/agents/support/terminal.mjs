@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const PATIENCE_MS = Number(process.env.AGENTUI_PATIENCE_MS ?? 60_000);
+const PATIENCE_MS = 60_000;
 let opened = 0;
 
 export function openTerminal(box, command, env) {
@@ -47,8 +47,12 @@ export function openTerminal(box, command, env) {
 
   async function say(text) {
     await sleep(1000);
-    tmux("send-keys", "-l", text);
-    await until(() => screen().includes(text), `"${text}" to be typed`);
+    // A program that has drawn its prompt may still be loading, and lose what is typed.
+    await until(async () => {
+      tmux("send-keys", "-l", text);
+      for (let tries = 0; tries < 60 && !screen().includes(text); tries++) await sleep(100);
+      return screen().includes(text);
+    }, `"${text}" to be typed`);
     await press("Enter");
   }
 
