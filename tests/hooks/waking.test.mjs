@@ -136,3 +136,10 @@ test("each result, and the list, mentions an answer until it is read", async (t)
   assert.equal((await gemini.call("ui_wait", { sessionId })).unread, undefined);
   assert.deepEqual(await marks(), [undefined, undefined]);
 });
+
+test("turning waking off also stops a waker that is already standing by", async (t) => {
+  const { box, id, waker } = await idle(t);
+  writeFileSync(join(box.data, "config.toml"), "hooks.waking = false");
+  await post(box, id, "dismiss");
+  assert.deepEqual(await waker.exited, SILENCE);
+});

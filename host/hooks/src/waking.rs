@@ -2,9 +2,10 @@
 
 use std::io::Write;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use agentui_base::{platform, worker};
-use agentui_conversation::config::HookFeature;
+use agentui_conversation::config::{Config, HookFeature};
 use agentui_protocol::hooks::Signal;
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
@@ -12,6 +13,8 @@ use serde_json::{Value, json};
 use crate::{Outcome, Run};
 
 pub const WAKE_FLAG: &str = "--wake";
+/// Nothing else ends a waker whose client was killed.
+const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub enum Waking {
     /// The client runs the hook in the background, and starts a turn if it fails.
@@ -56,7 +59,14 @@ impl Run<'_> {
     }
 
     pub(crate) async fn wake(&self, only_fresh: bool) -> anyhow::Result<Outcome> {
-        let Some(ids) = self.client.await_wake(only_fresh).await else { return Ok(Outcome::Silence) };
+        let woken_for = tokio::time::timeout(LONGEST_WAIT, self.client.await_wake(only_fresh)).await;
+        let Ok(Some(ids)) = woken_for else { return Ok(Outcome::Silence) };
+        // The person may have turned waking off while this waited.
+        let config = Config::of_file(self.client.data());
+        if !config.is_ok_and(|config| config.allows(HookFeature::Waking, &self.event.project)) {
+            self.client.signal(Signal::TurnEnded { lane: String::new() }).await;
+            return Ok(Outcome::Silence);
+        }
         let text = notice(&ids);
         Ok(match self.cli.waking {
             Waking::ByAlarm => Outcome::Alarm(text),
