@@ -176,3 +176,9 @@ test("only a plan opens a browser", async (t) => {
   const [, id] = /^\S+\/s\/(\w+)\?invitation=\w+$/.exec(link);
   assert.equal((await (await tabWithToken(box)).watch(id)).row.hook.subject, "plan");
 });
+
+test("characters that could disguise a command are spelled out", async (t) => {
+  const { spec } = await asked(t, bash("ls \u202e\u200b\r"));
+  assert.equal(spec.title, "Run this command? ls \\u{202e}\\u{200b}\\u{d}");
+  assert.doesNotMatch(JSON.stringify(spec.content), /[\u202e\u200b]/);
+});

@@ -17,14 +17,23 @@ pub struct Permission {
     pub grants: Vec<Grant>,
 }
 
+/// Writes the characters that could hide or reorder a part of a command as escapes.
+fn spelled_out(text: &str) -> String {
+    let can_deceive = |char: char| {
+        let is_format = matches!(char, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+        is_format || char.is_control() && !matches!(char, '\n' | '\t')
+    };
+    text.chars().map(|char| if can_deceive(char) { char.escape_unicode().to_string() } else { char.into() }).collect()
+}
+
 impl Permission {
     fn new(question: &str, name: &str, folder: PathBuf, block: Option<Value>) -> Self {
-        let title = format!("{question} {}", one_line(name, NAME_LENGTH));
+        let title = format!("{question} {}", one_line(&spelled_out(name), NAME_LENGTH));
         Self { title, folder, blocks: block.into_iter().collect(), grants: Vec::new() }
     }
 
     pub fn to_run(command: &str, folder: PathBuf) -> Self {
-        Self::new("Run this command?", command, folder, Evidence::Command(command.to_owned()).block())
+        Self::new("Run this command?", command, folder, Evidence::Command(spelled_out(command)).block())
     }
 
     pub fn to_edit(path: &str, before: String, after: String, folder: PathBuf) -> Self {
