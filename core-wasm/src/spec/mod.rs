@@ -1,6 +1,7 @@
 //! The spec: everything that one question shows.
 
 mod action;
+mod doubts;
 mod preview;
 mod scope;
 
@@ -105,6 +106,7 @@ impl Spec {
         for (place, block) in self.content.iter().enumerate() {
             block.warnings().iter().for_each(|warning| warnings.add(&format!("content[{place}]"), || warning.clone()));
         }
+        self.add_doubts(&mut warnings);
         warnings.lines()
     }
 

@@ -6,6 +6,7 @@ mod desk;
 mod diagnostics;
 mod diff;
 mod documents;
+mod doubts;
 mod files;
 mod gaps;
 mod properties;

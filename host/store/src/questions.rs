@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use agentui_core::content::Block;
+use agentui_core::hook::Hook;
 use agentui_core::question::{Definition, Event, Question, Status, Timestamp, Wake};
 use agentui_core::wire::{Asker, Card, Row};
 use rusqlite::{Connection, OptionalExtension, Result, params};
@@ -17,6 +18,8 @@ pub struct Step<'a> {
     pub events: &'a [Event],
     /// Present when the question is new.
     pub asker: Option<&'a Asker>,
+    /// Present when the question is new, and a hook's card.
+    pub hook: Option<Hook>,
     pub has_new_definition: bool,
     pub assets: &'a [KeptAsset],
     /// Present when the step is an agent's update.
@@ -71,6 +74,11 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
             .prepare_cached("UPDATE questions SET is_open = ?2, updated_at = ?3, card = ?4, state = ?5 WHERE id = ?1")?
             .execute(params![id, is_open, state.updated_at, card, to_json(state)?])?,
     };
+    if let Some(hook) = step.hook {
+        // Only its hook is given the answer, so no agent is owed it.
+        db.prepare_cached("UPDATE questions SET hook = ?2, is_read = 1, is_settled = 1 WHERE id = ?1")?
+            .execute([id, &to_json(&hook)?])?;
+    }
     if !is_open || step.events.iter().any(|event| event.kind.wake().is_some()) {
         db.prepare_cached("UPDATE questions SET can_wake = 1 WHERE id = ? AND NOT can_wake")?.execute([id])?;
     }
@@ -117,14 +125,14 @@ pub fn load(db: &Connection, id: &str) -> Result<Option<Question>> {
         .optional()
 }
 
-/// The row says that its agent is absent, which only the hub can correct.
+/// The row says that its agent is absent and nothing of what it is doing, which only the hub can correct.
 pub fn row(db: &Connection, id: &str) -> Result<Row> {
-    db.prepare_cached("SELECT id, asker, card, is_read FROM questions WHERE id = ?")?.query_row([id], read_row)
+    db.prepare_cached("SELECT id, asker, card, is_read, hook FROM questions WHERE id = ?")?.query_row([id], read_row)
 }
 
 pub fn inbox_rows(db: &Connection, is_open: bool, limit: usize) -> Result<Vec<Row>> {
     db.prepare_cached(
-        "SELECT id, asker, card, is_read FROM questions WHERE NOT is_cleared AND is_open = ?
+        "SELECT id, asker, card, is_read, hook FROM questions WHERE NOT is_cleared AND is_open = ?
          ORDER BY updated_at DESC LIMIT ?",
     )?
     .query_map(params![is_open, limit as u32], read_row)?
@@ -132,12 +140,17 @@ pub fn inbox_rows(db: &Connection, is_open: bool, limit: usize) -> Result<Vec<Ro
 }
 
 fn read_row(row: &rusqlite::Row) -> Result<Row> {
+    let hook = row.get_ref(4)?.as_str_or_null()?.map(|_| json(row, 4)).transpose()?;
+    let card = json::<Card>(row, 2)?;
     Ok(Row {
         id: row.get(0)?,
         asker: json(row, 1)?,
-        card: json::<Card>(row, 2)?.for_page(),
+        // A hook's card is answered on its own page, which says how it stands with the terminal.
+        card: Card { quick: card.quick.filter(|_| hook.is_none()), ..card }.for_page(),
         read: row.get(3)?,
         agent_present: false,
+        activity: Default::default(),
+        hook,
     })
 }
 
@@ -155,11 +168,13 @@ pub fn has_open_since(db: &Connection, since: Timestamp) -> Result<bool> {
         .exists([since])
 }
 
-/// A project's questions: the open ones first, then the newest.
+/// A project's questions, without the hooks' cards: the open ones first, then the newest.
 pub fn in_project(db: &Connection, project: &str, limit: usize) -> Result<Vec<String>> {
-    db.prepare_cached("SELECT id FROM questions WHERE project = ? ORDER BY is_open DESC, updated_at DESC LIMIT ?")?
-        .query_map(params![project, limit as u32], |row| row.get(0))?
-        .collect()
+    db.prepare_cached(
+        "SELECT id FROM questions WHERE project = ? AND hook IS NULL ORDER BY is_open DESC, updated_at DESC LIMIT ?",
+    )?
+    .query_map(params![project, limit as u32], |row| row.get(0))?
+    .collect()
 }
 
 pub fn clear(db: &Connection, id: &str) -> Result<()> {
