@@ -19,9 +19,44 @@ async function unreachable() {
   return [...new Set([...blocked, ...three.filter((_, index) => answers[index]?.status === 404)])];
 }
 
+/** @typedef {{ container: HTMLElement, values: unknown }} Context */
+
+/**
+ * Takes a module that exports one function for one whose `setup` is that function. What it returns, a function or an
+ * object with `update`, follows the values. If it returns neither it only draws, and so is run again for each change.
+ * @param {Record<string, unknown>} exports
+ */
+function withUsualShape(exports) {
+  if (!("default" in exports) && ("setup" in exports || "update" in exports)) return { default: { ...exports } };
+  const [draw, ...others] = "default" in exports ? [exports.default] : Object.values(exports);
+  if (typeof draw !== "function" || "setup" in draw || others.length > 0) return exports;
+  /** @type {any} */
+  let drawn;
+  /** @type {Context} */
+  let context;
+  /** @type {string} */
+  let drawnWith;
+  const module = {
+    async setup(/** @type {Context} */ first) {
+      [context, drawnWith] = [first, JSON.stringify(first.values)];
+      drawn = await draw(context);
+    },
+    update(/** @type {unknown} */ values, /** @type {unknown} */ meta) {
+      if (typeof drawn === "function") return drawn(values, meta);
+      if (typeof drawn?.update === "function") return drawn.update(values, meta);
+      if (drawnWith === JSON.stringify(values)) return;
+      drawnWith = JSON.stringify(values);
+      context.container.replaceChildren();
+      return draw({ ...context, values });
+    },
+    dispose: () => drawn?.dispose?.(),
+  };
+  return { default: module };
+}
+
 await init();
 startFrame({
   address: (source) => URL.createObjectURL(new Blob([source], { type: "text/javascript" })),
-  load: (url) => import(url),
+  load: (url) => import(url).then(withUsualShape),
   unreachable,
 });

@@ -33,13 +33,19 @@ impl Reply {
         move || self.standing.read().is_settling.then_some("true")
     }
 
+    /// Such a card lets something run, and the page may open it by itself, so a stray key must not answer it.
+    fn is_from_a_hook(self) -> bool {
+        let id = self.id.get_value();
+        untrack(|| self.hub.waiting()).iter().any(|row| row.id == id && row.hook.is_some())
+    }
+
     /// The buttons of a choice. They become cards when any has a description to show. An empty id picks no option.
     pub fn options(self, actions: &[Action], address_of: &dyn Fn(&str) -> String) -> AnyView {
         let are_cards = actions.iter().any(|action| action.description.is_some() || action.image.is_some());
+        let has_digits = actions.len() > 1 && !self.is_from_a_hook();
         let button = |(index, action): (usize, &Action)| {
             let id = Some(action.id.clone()).filter(|id| !id.is_empty());
-            let digit =
-                (actions.len() > 1 && index < 9 && action.takes_a_single_key()).then(|| (index + 1).to_string());
+            let digit = (has_digits && index < 9 && action.takes_a_single_key()).then(|| (index + 1).to_string());
             let button = view! {
                 <button
                     class="option"

@@ -10,13 +10,15 @@ import { SILENCE, bash, codexTranscript, followInbox, hook, openInbox } from "./
 
 after(closeBrowser);
 
-test("a lasting grant takes no single key, and an answer is in doubt until the client confirms it", async (t) => {
+test("no permission takes a single key, and an answer is in doubt until the client confirms it", async (t) => {
   const box = await sandbox(t);
   const { page, openCard } = await openInbox(box);
   const permission_suggestions = [{ type: "setMode", mode: "acceptEdits", destination: "session" }];
   const running = hook(box, "claude-code", "PermissionRequest", bash("echo '<b>x</b>'", { permission_suggestions }));
   await openCard(/echo '<b>x<\/b>'/);
-  assert.equal(await button(page, "Allow all edits").getAttribute("aria-keyshortcuts"), null);
+  for (const label of ["Allow once", "Allow all edits"]) {
+    assert.equal(await button(page, label).getAttribute("aria-keyshortcuts"), null, label);
+  }
   assert.deepEqual(await accessibilityViolations(page), []);
   await button(page, "Allow once").click();
   await running.exited;

@@ -174,3 +174,15 @@ test("outside a secure context a module waits for a click, and each new one for 
   await call("ui_update", { previewModule: "" });
   await frame.getByText("20 px").waitFor();
 });
+
+test("a module that exports one function follows the values, whether or not it returns an update", async (t) => {
+  const draws = "export default ({ container, values }) => container.append(`drawn ${values.size}`)";
+  const { frame, call, slider } = await stage(t, authored(draws));
+  await frame.getByText("drawn 20").waitFor();
+  await slider("size").fill("40");
+  await frame.getByText("drawn 40", { exact: true }).waitFor();
+  const previewModule = "export const mount = ({ container }) => ({ size }) => (container.textContent = `at ${size}`)";
+  await call("ui_update", { previewModule });
+  await slider("size").fill("50");
+  await frame.getByText("at 50").waitFor();
+});

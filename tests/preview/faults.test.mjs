@@ -25,7 +25,7 @@ const BROKEN = [
   ["import 'lodash'", /"lodash".*can import only three/],
   ["import 'three/addons/Nothing.js'", /^Cannot import three\/addons\/Nothing\.js\./],
   ["\nimport { sprung } from 'agentui/motion'", /export named 'sprung'/, /preview\.mjs:2/],
-  ["export const setup = () => {}", /has no setup.*export default/],
+  ["export const update = () => {}", /has no setup.*export default/],
   ["import { tween } from 'agentui';\ntween({ easing: 'brisk' })", /"brisk" is no easing/, /preview\.mjs:2/],
   ["import { swatchGrid } from 'agentui'; swatchGrid().update([{ id: 'a', value: 3 }])", /a is 3; expected/],
   ["export default { setup({ setValues }) { setValues({ size: NaN }) } }", /size is null, NaN/, /preview\.mjs:1/],

@@ -5,7 +5,7 @@ use crate::content::Block;
 use crate::read::Problems;
 
 impl Spec {
-    pub fn add_doubts(&self, warnings: &mut Problems) {
+    pub(super) fn add_doubts(&self, warnings: &mut Problems) {
         for (place, block) in self.content.iter().enumerate() {
             for doubt in self.doubts_about(block) {
                 warnings.add(&format!("content[{place}]"), || doubt);

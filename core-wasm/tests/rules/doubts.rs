@@ -1,12 +1,9 @@
-use agentui_core::read::Problems;
 use serde_json::{Value, json};
 
 use crate::support::spec;
 
 fn doubts(title: &str, block: Value) -> String {
-    let mut warnings = Problems::default();
-    spec(json!({ "title": title, "controls": ["name"], "content": [block] })).add_doubts(&mut warnings);
-    warnings.to_string()
+    spec(json!({ "title": title, "controls": ["name"], "content": [block] })).warnings().join("\n")
 }
 
 #[test]

@@ -75,3 +75,13 @@ fn a_note_column_is_never_taken_for_the_label() {
     let expected = json!([{ "label": "a", "note": "slow", "wait_ms": 1 }, { "label": "b", "wait_ms": 2 }]);
     assert_eq!(rows("Note,route,wait_ms\nslow,a,1\n,b,2"), Ok(expected));
 }
+
+#[test]
+fn a_number_that_only_its_neighbours_explain_is_never_read_in_silence() {
+    let sample = |file: &str| {
+        block(json!({ "kind": "sample", "label": "L", "source": "S", "rule": "cost > limit", "path": file }))
+    };
+    let guessed = sample("name;cost;ratio\na;1,234;0.5\nb;2,500;0.25").unwrap();
+    assert!(guessed["warnings"][0].as_str().unwrap().contains("with a decimal point, as other columns have"));
+    assert!(sample("name,cost\na,€1.234\nb,€2.500").unwrap_err().contains("may be a decimal or a thousand"));
+}

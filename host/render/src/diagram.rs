@@ -44,6 +44,9 @@ fn draw(source: &str, is_dark: bool) -> anyhow::Result<String> {
     if let Some(line) = skipped_line(source) {
         bail!("the line `{}` is not understood", truncate(line, 80));
     }
+    if let Some(line) = misdrawn_line(source) {
+        bail!("the Mermaid library would draw the line `{}` wrongly", truncate(line, 80));
+    }
     ensure!(svg.contains("<text"), "there is nothing in it");
     // In an image, a width of 100% would be blown up to the width of the page.
     let width = measure_svg_dimensions(&layout, &config, None).viewbox_width;
@@ -82,6 +85,19 @@ fn skipped_line(source: &str) -> Option<&str> {
     statements.skip(1).filter(says_something).find(changes_nothing).map(|place| lines[place].trim())
 }
 
+/// The library reads these but draws something else: a node's `@{ … }` data, and a note just above a frame.
+fn misdrawn_line(source: &str) -> Option<&str> {
+    const FRAMES: [&str; 7] = ["alt", "opt", "loop", "par", "critical", "break", "rect"];
+    let lines: Vec<_> = source.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let first_word = |line: &str| line.split_whitespace().next().unwrap_or_default().to_lowercase();
+    if lines.contains(&"sequenceDiagram") {
+        let is_misplaced = |pair: &&[&str]| first_word(pair[0]) == "note" && FRAMES.contains(&&*first_word(pair[1]));
+        return lines.windows(2).find(is_misplaced).map(|pair| pair[0]);
+    }
+    let is_flowchart = lines.iter().any(|line| matches!(&*first_word(line), "flowchart" | "graph"));
+    lines.into_iter().find(|line| is_flowchart && line.contains("@{"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -90,6 +106,14 @@ mod tests {
     fn a_line_that_the_library_skips_is_found() {
         assert_eq!(skipped_line("graph TD\n A --> B\n B[open --> C"), Some("B[open --> C"));
         assert_eq!(skipped_line("sequenceDiagram\n A->>B: hi\n B wipes the disk"), Some("B wipes the disk"));
+    }
+
+    #[test]
+    fn a_line_that_the_library_draws_wrongly_is_found() {
+        let noted = "sequenceDiagram\n Note over A: always\n alt ok\n A->>B: hi\n end";
+        assert_eq!(misdrawn_line(noted), Some("Note over A: always"));
+        assert_eq!(misdrawn_line("flowchart LR\n A@{ shape: cyl }"), Some("A@{ shape: cyl }"));
+        assert_eq!(misdrawn_line("sequenceDiagram\n alt ok\n Note over A: then\n A->>B: hi\n end"), None);
     }
 
     #[test]

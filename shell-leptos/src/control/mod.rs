@@ -62,6 +62,8 @@ pub fn form(session: Session) -> AnyView {
     let counts = Memo::new(move |_| session.shown.with(|shown| (shown.touched.len(), shown.values.len())));
     let summary = move || match counts.get() {
         (0, _) if session.has_ended() => "Everything was left as suggested.".to_owned(),
+        // A client's own form has no way to say what was left untouched.
+        (0, _) if session.row.read().hook.is_some() => String::new(),
         (0, _) => "The agent is told what you leave untouched.".to_owned(),
         (touched, all) => format!("You set {touched} of {all}."),
     };

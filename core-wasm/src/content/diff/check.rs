@@ -65,7 +65,7 @@ fn flaw(file: &File) -> Option<&'static str> {
         let has_unsigned = lines.iter().any(is_unsigned);
         let has_words = lines[1..].iter().any(marks_words);
         let adds_up = || Hunk::of(lines[0].text).is_met_by(&lines[1..]);
-        if has_words && (has_unsigned || !lines.iter().any(Line::is_change) || !adds_up()) {
+        if has_words && (has_unsigned || !lines.iter().any(Line::is_change) || is_from_a_program && !adds_up()) {
             return Some(WORDS);
         }
         let has_stray_break = lines.iter().any(|line| line.signs.is_empty() && line.text == "~");

@@ -174,17 +174,27 @@ impl Table {
             (Some(_), None, _) | (None, None, None) => Decimal::Point,
             (None, None, Some(row)) => {
                 let has_comma = values.iter().any(|value| value.as_str().is_some_and(|text| text.contains(',')));
+                let is_point_currency = matches!(sign, "$" | "£" | "¥" | "₹");
+                let is_other_currency = !is_point_currency && !matches!(sign, "" | "%");
+                let example = describe(values[row]);
                 match (has_comma, self.delimiter) {
-                    // A lone point is a decimal point, except where semicolons suggest a decimal comma.
+                    // A lone point is a decimal point, unless semicolons or a currency suggest a decimal comma.
                     (false, delimiter)
-                        if delimiter != Some(b';') && self.decimal_elsewhere() != Some(Decimal::Comma) =>
+                        if delimiter != Some(b';')
+                            && !is_other_currency
+                            && self.decimal_elsewhere() != Some(Decimal::Comma) =>
                     {
                         Decimal::Point
                     }
-                    _ if let Some(decimal) = self.decimal_elsewhere() => decimal,
-                    _ if matches!(sign, "$" | "£" | "¥" | "₹") => Decimal::Point,
+                    _ if let Some(decimal) = self.decimal_elsewhere() => {
+                        let mark = if decimal == Decimal::Point { "point" } else { "comma" };
+                        warning = Some(format!(
+                            "\"{name}\", as in {example}, was read with a decimal {mark}, as other columns have."
+                        ));
+                        decimal
+                    }
+                    _ if is_point_currency => Decimal::Point,
                     (true, Some(b',')) => {
-                        let example = describe(values[row]);
                         warning =
                             Some(format!("Commas in \"{name}\", as in {example}, were read as marking thousands."));
                         Decimal::Point
