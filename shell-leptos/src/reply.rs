@@ -36,7 +36,7 @@ impl Reply {
     /// Such a card lets something run, and the page may open it by itself, so a stray key must not answer it.
     fn is_from_a_hook(self) -> bool {
         let id = self.id.get_value();
-        untrack(|| self.hub.waiting()).iter().any(|row| row.id == id && row.hook.is_some())
+        self.hub.rows.with_untracked(|rows| rows.iter().any(|row| row.id == id && row.hook.is_some()))
     }
 
     /// The buttons of a choice. They become cards when any has a description to show. An empty id picks no option.
