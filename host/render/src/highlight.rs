@@ -67,6 +67,20 @@ pub fn runs(lines: &[Line], language: Option<&str>, path: Option<&str>) -> Vec<R
     lines.iter().map(&mut colour).collect()
 }
 
+/// Colours a text that comes a line at a time.
+pub struct Colouring((ParseState, ScopeStack));
+
+impl Colouring {
+    /// `None` if the language is unknown.
+    pub fn of(language: &str) -> Option<Self> {
+        Some(Self((ParseState::new(grammar(Some(language), None)?), ScopeStack::new())))
+    }
+
+    pub fn line(&mut self, text: &str) -> Runs {
+        read(&mut self.0, text)
+    }
+}
+
 fn read((parser, stack): &mut (ParseState, ScopeStack), text: &str) -> Runs {
     let operations =
         (text.len() <= LONGEST_LINE).then(|| parser.parse_line(text, &GRAMMARS).ok()).flatten().unwrap_or_default();

@@ -5,7 +5,7 @@
 mod chunk;
 pub mod diagram;
 pub mod fence;
-mod highlight;
+pub mod highlight;
 mod line;
 mod outline;
 mod parsed;

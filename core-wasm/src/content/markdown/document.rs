@@ -310,7 +310,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn alert_name(kind: BlockQuoteKind) -> &'static str {
+pub fn alert_name(kind: BlockQuoteKind) -> &'static str {
     match kind {
         BlockQuoteKind::Note => "Note",
         BlockQuoteKind::Tip => "Tip",

@@ -174,7 +174,7 @@ impl<'a> Filter<'a> {
 }
 
 /// The first word of what follows a fence, as in "rust,ignore" or "js title=a.js".
-pub(super) fn language_of(info: &str) -> String {
+pub fn language_of(info: &str) -> String {
     info.trim().split([' ', '\t', ',', '{', ':']).next().unwrap_or_default().to_lowercase()
 }
 

@@ -4,7 +4,7 @@ mod document;
 mod front_matter;
 mod inline;
 mod survey;
-mod syntax;
+pub mod syntax;
 
 pub use document::{Document, Heading, Section};
 

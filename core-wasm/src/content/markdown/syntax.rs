@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
+pub use super::document::alert_name;
 use super::front_matter::FrontMatter;
+pub use super::inline::language_of;
 
 const GITHUB: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -15,8 +17,8 @@ const GITHUB: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_GFM);
 
 /// A document made ready to parse.
-pub(super) struct Source<'a> {
-    pub front_matter: Option<FrontMatter<'a>>,
+pub struct Source<'a> {
+    pub(super) front_matter: Option<FrontMatter<'a>>,
     /// What follows the front matter.
     pub body: Cow<'a, str>,
     pub lines_before_body: usize,
@@ -64,13 +66,13 @@ impl<'a> Source<'a> {
     }
 }
 
-fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+pub fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     TextMergeWithOffset::new(Parser::new_ext(text, GITHUB).into_offset_iter())
 }
 
 /// Follows the events to find what a table's row has beyond the header's last column.
 #[derive(Default)]
-pub(super) struct LongRows {
+pub struct LongRows {
     last_cell_end: usize,
 }
 

@@ -1,0 +1,3 @@
+//! The terminal as a surface.
+
+pub mod text;
