@@ -18,16 +18,24 @@ pub enum Command {
     Open(String),
     /// Leaves the conversation, which cancels its reply.
     New,
+    /// Shows the list, and lets a reply run on.
+    Browse,
     Fullscreen(bool),
     /// `backend` is a name from the configuration file.
     Send {
         text: String,
         backend: String,
         ask: bool,
+        /// Made up by the page. A prompt whose receipt the hub has is not sent again.
+        #[serde(default)]
+        receipt: String,
     },
+    /// Asks whether the prompt with this receipt was saved, after a connection that dropped too soon to say.
+    Check(String),
     Stop,
     /// Moves this turn, counted from 1, and the later ones into a new conversation.
     Split(u32),
+    UndoSplit,
     /// Empties the tab. Its conversations stay saved.
     Clear,
     Delete(String),
@@ -47,6 +55,8 @@ pub enum News {
     Rewrite(usize, String),
     /// The prompt is saved.
     Sent,
+    /// The answer to `Check`, if the prompt with this receipt was saved.
+    WasSaved(String),
     Refused(String),
 }
 
@@ -67,8 +77,10 @@ pub struct Screen {
     pub moved: String,
     /// Why no prompt can be sent.
     pub obstacle: String,
-    /// The conversation's own, or else the default, comes first.
     pub backends: Vec<String>,
+    /// The conversation's own, or the default for a new one. Empty if the person has to choose.
+    pub backend: String,
+    pub can_undo_split: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

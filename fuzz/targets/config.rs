@@ -3,7 +3,7 @@
 
 use agentui_base::Invalid;
 use agentui_conversation::config::file;
-use agentui_conversation::config::settings::Kind;
+use agentui_conversation::config::settings::{HttpConfig, Kind};
 
 libfuzzer_sys::fuzz_target!(|text: &str| match file::parse(text, "file") {
     Err(Invalid(message)) => {
@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| match file::parse(text, "file") {
         for backend in config.backends {
             assert!(!backend.idle_limit.is_zero());
             let commands = match backend.kind {
-                Kind::OpenAi { base_url, .. } | Kind::Anthropic { base_url, .. } => {
+                Kind::Http(HttpConfig { base_url, .. }) => {
                     assert!(!base_url.cannot_be_a_base() && base_url.password().is_none());
                     continue;
                 }

@@ -1,7 +1,7 @@
 // However a reply is cut into events, and its bytes into writes, the same text comes out.
 import { test } from "node:test";
 
-import { anthropic, open, openai } from "../prompt/support/server.mjs";
+import { anthropic, open, openai, responses } from "../prompt/support/server.mjs";
 import { assertEnded, scripted } from "../prompt/support/terminal.mjs";
 import { seeded } from "../support/random.mjs";
 
@@ -18,7 +18,7 @@ function cut(whole, { below }, longest) {
   return parts;
 }
 
-for (const format of [openai, anthropic]) {
+for (const format of [openai, responses, anthropic]) {
   test(`${format.kind}: any split of a stream gives the same text`, async (t) => {
     const random = seeded(4520);
     const rounds = Array.from({ length: ROUNDS }, (_, round) => {

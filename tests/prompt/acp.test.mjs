@@ -1,9 +1,10 @@
 // Agents that speak the Agent Client Protocol.
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../support/sandbox.mjs";
+import { PNG } from "./support/pictures.mjs";
 import { assertEnded, hasEnded, terminal } from "./support/terminal.mjs";
 
 async function agent(t, memory = "resume", keys = {}) {
@@ -67,6 +68,40 @@ test("--model and --system reach the agent", async (t) => {
   assertEnded(await box.prompt("first", "--model", "big", "--system", "Be brief."), "Success");
   const messages = box.received();
   assert.deepEqual([messages["session/set_config_option"].value, promptOf(messages)], ["big", "Be brief.\n\nfirst"]);
+});
+
+test("a replay that comes after the answer to session/load is no part of the reply", async (t) => {
+  const box = await agent(t, "hasty");
+  const second = await box.followUp(await box.prompt("first"), "slowly");
+  assertEnded(second, "Success", "new\n");
+  assert.deepEqual([second.stderr, (await box.turns(second))[1].reply], ["", [{ text: "new" }]]);
+});
+
+test("--model reaches an agent that has only session/set_model, and one with neither says so", async (t) => {
+  const box = await agent(t, "hasty");
+  assertEnded(await box.prompt("first", "--model", "big"), "Success");
+  assert.equal(box.received()["session/set_model"].modelId, "big");
+
+  const other = await agent(t);
+  const result = await other.followUp(await other.prompt("first"), "second", "--model", "big");
+  assert.match(result.stderr, /offers no choice of model/);
+});
+
+test("an image goes to an agent that takes images, and another says that it does not", async (t) => {
+  const [seeing, blind] = [await agent(t), await agent(t, "none")];
+  for (const box of [seeing, blind]) writeFileSync(join(box.project, "a.png"), PNG);
+  assertEnded(await seeing.prompt("look", "-f", "a.png"), "Success");
+  const image = { type: "image", mimeType: "image/png", data: PNG.toString("base64") };
+  assert.deepEqual(seeing.received()["session/prompt"].prompt[1], image);
+  assert.match((await blind.prompt("look", "-f", "a.png")).stderr, /takes no images/);
+});
+
+test("a tool that the agent used stays in the transcript, and is not sent to other backends", async (t) => {
+  const box = await agent(t, "none");
+  const first = await box.prompt("hello");
+  assert.match((await box.run(["conversations", "show", first.id])).stdout, /\[The agent's tool: Read notes.txt\]/);
+  await box.followUp(first, "second");
+  assert.match(promptOf(box.received()), /Assistant: Let me look.\n\nHi there\n\nUser: second$/);
 });
 
 test("a permission request with id 0 is refused as unsupported", async (t) => {

@@ -120,6 +120,13 @@ test("dismissing an approval refuses it", async (t) => {
   assertEnded(await run.ended, "Success", "Got id-reject_once.\n");
 });
 
+test("an agent that can only be refused for good is refused, and not cancelled", async (t) => {
+  const box = await withAgent(t);
+  const run = await asking(box, "final");
+  await run.post("answer", { actionId: "refuse" }, tokenOf(box));
+  assertEnded(await run.ended, "Success", "Got id-reject_always.\n");
+});
+
 test("an agent is given agentui mcp, and its question is announced and recorded", async (t) => {
   const box = await withAgent(t);
   const run = await asking(box, "consult");

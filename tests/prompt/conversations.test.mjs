@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../support/sandbox.mjs";
-import { hang, openai, says, serve } from "./support/server.mjs";
+import { hang, openai, refuse, says, serve } from "./support/server.mjs";
 import { assertEnded, assertInvalid, scripted, terminal } from "./support/terminal.mjs";
 
 async function list(box, ...args) {
@@ -47,6 +47,49 @@ test("a conversation keeps its backend, model and system prompt until told other
       ["/a/chat/completions", "a-default", "1"],
     ],
   );
+});
+
+test("a backend that was chosen and failed is still the conversation's", async (t) => {
+  const [a, b] = [await serve(t, says("from a")), await serve(t, refuse(401, "no"), says("from b"))];
+  const backend = ({ url }) => ({ kind: "openai", base_url: url, model: "m" });
+  const box = await terminal(t, { a: backend(a), b: backend(b) });
+  const first = await box.prompt("1", "--model", "only-a-has-this");
+  assertEnded(await box.followUp(first, "2", "--backend", "b"), "Error");
+  assertEnded(await box.followUp(first, "3"), "Success", "from b\n");
+  assert.deepEqual([a.requests.length, b.requests[1].body.model], [1, "m"]);
+});
+
+test("a conversation with the variables' server goes to no other until that is chosen", async (t) => {
+  const [local, other] = [await serve(t, says("ok")), await serve(t, says("ok"))];
+  const box = await terminal(t, { main: { kind: "openai", base_url: other.url, model: "m" } });
+  const run = (server, ...args) =>
+    box.run(["-p", "private", ...args], { env: server && { AGENT_UI_BASE_URL: server.url, AGENT_UI_MODEL: "m" } });
+  await run(local);
+  assert.equal((await run(local, "-c")).code, 0);
+  assertInvalid(await run(undefined, "-c"), /needs AGENT_UI_BASE_URL/);
+  assertInvalid(await run(other, "-c"), new RegExp(`was with ${local.url}.*\n {2}--backend env`));
+  assert.equal(other.requests.length, 0);
+  assert.equal((await run(other, "-c", "--backend", "env")).code, 0);
+  assert.equal((await run(other, "-c")).code, 0);
+});
+
+test("join undoes a split, unless the first half has gone on", async (t) => {
+  const box = await scripted(t, openai, [says("ok")]);
+  const first = await box.prompt("one");
+  await box.followUp(first, "two");
+  const split = async () => /=(\w+)/.exec((await box.run(["conversations", "split", first.id])).stdout)[1];
+  const join = (second) => box.run(["conversations", "join", first.id, second]);
+  assert.equal((await join(await split())).code, 0);
+  assert.deepEqual(
+    (await box.turns(first)).map((turn) => turn.prompt.text),
+    ["one", "two"],
+  );
+  assert.equal((await box.run(["conversations", "list", "--json"])).stdout.trim().split("\n").length, 1);
+
+  const second = await split();
+  await box.followUp(first, "three");
+  assertInvalid(await join(second), /has gone on since/);
+  assertInvalid(await join(first.id), /cannot be joined/);
 });
 
 test("a second process is refused while one streams, and a dead owner's claim lapses", async (t) => {

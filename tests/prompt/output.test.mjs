@@ -1,12 +1,12 @@
-// How a turn ends, in both HTTP formats.
+// How a turn ends, in each HTTP formats.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { binary, until } from "../support/sandbox.mjs";
-import { anthropic, hang, open, openai, says } from "./support/server.mjs";
+import { anthropic, hang, open, openai, responses, says } from "./support/server.mjs";
 import { assertEnded, scripted } from "./support/terminal.mjs";
 
-for (const format of [openai, anthropic]) {
+for (const format of [openai, responses, anthropic]) {
   const { kind, text, end } = format;
 
   test(`${kind}: text streams before the reply ends, and another process carries on`, async (t) => {

@@ -6,15 +6,19 @@ use encoding_rs::DecoderResult;
 
 use crate::Invalid;
 
-/// Stops reading at `limit` bytes, so an endless source is refused quickly.
 pub fn read(source: impl Read, name: &str, limit: usize) -> Result<String, Invalid> {
+    decode(read_bytes(source, name, limit)?, name)
+}
+
+/// Stops reading at `limit` bytes, so an endless source is refused quickly.
+pub fn read_bytes(source: impl Read, name: &str, limit: usize) -> Result<Vec<u8>, Invalid> {
     let mut bytes = Vec::new();
     let read = source.take(limit as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|error| Invalid(format!("cannot read {name}: {error}")))?;
     if bytes.len() > limit {
         return Err(Invalid(format!("{name} is over the limit of {} MiB", limit >> 20)));
     }
-    decode(bytes, name)
+    Ok(bytes)
 }
 
 /// The text without its byte order mark. A NUL means a binary file, or UTF-16 with no mark.

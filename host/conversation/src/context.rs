@@ -29,7 +29,7 @@ impl Context {
 
     pub fn attach(&self, attachment: Attachment) -> Result<(), Invalid> {
         let mut pending = lock(&self.pending);
-        if pending.iter().chain([&attachment]).map(|file| file.text.len()).sum::<usize>() > PROMPT_LIMIT {
+        if pending.iter().chain([&attachment]).map(Attachment::size).sum::<usize>() > PROMPT_LIMIT {
             let limit = PROMPT_LIMIT >> 20;
             return Err(Invalid(format!("with {} the attachments are over the limit of {limit} MiB", attachment.name)));
         }
@@ -39,6 +39,10 @@ impl Context {
 
     pub fn pending(&self) -> Vec<Attachment> {
         lock(&self.pending).clone()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        lock(&self.pending).iter().map(|file| file.name.clone()).collect()
     }
 
     pub fn clear(&self) {

@@ -49,7 +49,8 @@ impl Controller {
         let id = turn.conversation.clone();
         let leftovers = self.history.leftovers(&earlier)?;
         let request = Request::new(prompt, earlier, &target);
-        let inquirer = target.asking.clone().map(|asking| Inquirer::new(asking, &id, &target));
+        let autoexecutes = self.selection.pending_autoexecute();
+        let inquirer = target.asking.clone().map(|asking| Inquirer::new(asking, &id, &target, autoexecutes));
         let reply = Arc::new(Reply::new(self.history.clone(), turn, inquirer));
         if let Some(session) = &request.session {
             // Kept even if this turn is cancelled before the program starts.
@@ -57,6 +58,8 @@ impl Controller {
         }
         lock(&self.streams).insert(id.clone(), reply.clone());
         self.selection.select_existing(&id, Entrance::Prompt);
+        // Entering resets the choice, but one that was made before the first prompt was made for this conversation.
+        self.selection.set_pending_autoexecute(autoexecutes);
 
         let (streams, conversation, data) = (self.streams.clone(), id.clone(), self.history.data.clone());
         tokio::spawn(async move {

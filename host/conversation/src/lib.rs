@@ -3,6 +3,7 @@
 //! A surface (one terminal run, one browser tab) holds a [`ConversationModel`] and never talks to a backend itself.
 
 pub mod asking;
+mod attachment;
 pub mod backend;
 mod browser_selection;
 pub mod config;

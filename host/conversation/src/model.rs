@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use agentui_base::Invalid;
+use anyhow::bail;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use crate::config::Target;
@@ -54,10 +56,24 @@ impl ConversationModel {
         Ok(self.context.attach(attachment)?)
     }
 
+    /// The names of the files that wait for the next prompt.
+    pub fn attached(&self) -> Vec<String> {
+        self.context.names()
+    }
+
+    pub fn detach_all(&self) {
+        self.context.clear();
+    }
+
     /// Sends to the selected conversation, or to a new one. The reply arrives as events.
     pub fn send_prompt(&self, text: String, target: Target) -> anyhow::Result<ConversationId> {
         self.input.check(&text)?;
-        let id = self.controller.send(Prompt { text, attachments: self.context.pending() }, target)?;
+        let attachments = self.context.pending();
+        if let Some(file) = attachments.iter().find(|file| file.image.is_some() && !target.backend.takes_images()) {
+            let backend = target.choice.backend.unwrap_or_default();
+            bail!(Invalid(format!("{} is an image, and backend {backend} takes only text", file.name)));
+        }
+        let id = self.controller.send(Prompt { text, attachments }, target)?;
         self.context.clear();
         Ok(id)
     }
@@ -77,6 +93,12 @@ impl ConversationModel {
                 self.history.remove(&self.surface, &id);
             }
         })
+    }
+
+    /// Undoes a split, and selects the whole.
+    pub fn rejoin(&self, first: &ConversationId, second: &ConversationId) -> anyhow::Result<()> {
+        self.history.join(first, second)?;
+        self.restore(&first.to_string()).map(drop)
     }
 
     /// Leaves the selected conversation, which cancels its reply if that is streaming.

@@ -10,8 +10,8 @@ use tokio_util::sync::CancellationToken;
 
 use crate::asking::Inquirer;
 use crate::backend::{BackendError, Completion};
-use crate::history::{History, OpenTurn, Update};
-use crate::turn::{Action, AnswerInWords, AskedQuestion, Outcome, ProgramSession, ReplyPart, Status};
+use crate::history::{Ended, History, OpenTurn, Update};
+use crate::turn::{Action, AnswerInWords, AskedQuestion, Outcome, ProgramSession, ReplyPart, Status, Usage, Verbatim};
 
 /// Ends a program that prints for ever before it fills the disk.
 pub const REPLY_LIMIT: usize = 32 << 20;
@@ -48,12 +48,12 @@ struct State {
     /// Waiting for a person is not the backend's silence.
     waits: usize,
     stop: Option<Stop>,
+    verbatim: Option<Verbatim>,
+    usage: Option<Usage>,
 }
 
 #[derive(Default)]
 struct Passage {
-    /// Kept only if it may have to go back to the model.
-    text: String,
     has_text: bool,
     is_mid_line: bool,
     /// A question interrupted a line, so the next text starts a paragraph.
@@ -83,6 +83,8 @@ impl Reply {
             last_activity: Instant::now(),
             waits: 0,
             stop: None,
+            verbatim: None,
+            usage: None,
         };
         Self { history, turn, inquirer, stopping: CancellationToken::new(), state: Mutex::new(state) }
     }
@@ -99,9 +101,6 @@ impl Reply {
             }
             state.has_content = true;
             let passage = &mut state.passage;
-            if self.inquirer.is_some() {
-                passage.text += &text;
-            }
             if std::mem::take(&mut passage.needs_break) && !text.starts_with('\n') {
                 text.insert_str(0, "\n\n");
             }
@@ -133,11 +132,20 @@ impl Reply {
         lock(&self.state).passage.has_text
     }
 
-    /// Ends the text that led up to a tool call, and gives it.
-    pub fn end_passage(&self) -> String {
+    /// Ends the text that led up to a tool call.
+    pub fn end_passage(&self) {
         let passage = &mut lock(&self.state).passage;
         (passage.has_text, passage.needs_break) = (false, passage.is_mid_line);
-        std::mem::take(&mut passage.text)
+    }
+
+    /// Adds one request's tokens to the turn's.
+    pub fn count_tokens(&self, more: Option<Usage>) {
+        let usage = &mut lock(&self.state).usage;
+        *usage = usage.take().into_iter().chain(more).reduce(Usage::plus);
+    }
+
+    pub fn keep_verbatim(&self, verbatim: Verbatim) {
+        lock(&self.state).verbatim = Some(verbatim);
     }
 
     /// `None` unless the surface lets this turn ask the person.
@@ -196,6 +204,15 @@ impl Reply {
     /// Keeps a deliberate wait from counting towards the idle limit.
     pub fn expect_silence(&self, wait: Duration) {
         lock(&self.state).last_activity = Instant::now() + wait;
+    }
+
+    /// A notice that stays in the transcript.
+    pub fn note(&self, message: &str) {
+        let note = plain_text::one_line(message, MESSAGE_LENGTH);
+        if self.receive(note.len()) {
+            lock(&self.state).unsaved.push(ReplyPart::Note(note));
+            self.notice(message);
+        }
     }
 
     pub fn notice(&self, message: &str) {
@@ -261,20 +278,27 @@ impl Reply {
             (None, Ok(Completion::Stopped)) => failed("the backend gave up on the reply", false),
             (None, Ok(Completion::Finished)) => ended(Status::Success),
             (None, Ok(Completion::TokenLimit)) => {
-                self.notice("the reply stopped at the token limit");
+                self.note("the reply stopped at the token limit");
                 ended(Status::Success)
             }
         };
-        match self.write(Some(&outcome)) {
+        let (usage, verbatim) = {
+            let mut state = lock(&self.state);
+            (state.usage, state.verbatim.take().filter(|_| outcome.status == Status::Success))
+        };
+        if let Some(usage) = usage {
+            self.history.announce(&self.turn, Update::Usage(usage));
+        }
+        match self.write(Some(&Ended { outcome: &outcome, usage, verbatim })) {
             Ok(()) => self.history.announce_status(&self.turn, outcome.status, outcome.error),
             Err(message) => self.history.announce_status(&self.turn, Status::Error, Some(message)),
         }
     }
 
-    fn write(&self, outcome: Option<&Outcome>) -> Result<(), String> {
+    fn write(&self, ended: Option<&Ended>) -> Result<(), String> {
         let mut state = lock(&self.state);
-        if outcome.is_some() || !state.unsaved.is_empty() || state.unsaved_session.is_some() {
-            let saved = self.history.save(&self.turn, &state.unsaved, state.unsaved_session.as_ref(), outcome);
+        if ended.is_some() || !state.unsaved.is_empty() || state.unsaved_session.is_some() {
+            let saved = self.history.save(&self.turn, &state.unsaved, state.unsaved_session.as_ref(), ended);
             saved.map_err(|error| format!("cannot save the reply: {error}"))?;
             state.unsaved.clear();
             state.unsaved_session = None;

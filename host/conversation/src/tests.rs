@@ -235,7 +235,7 @@ async fn an_action_waits_for_the_surface_and_refusing_it_blocks_the_turn(select:
 
 async fn attachments_go_with_one_prompt_and_are_dropped_on_leaving(select: Select) {
     let mut surface = Surface::new(select);
-    let file = Attachment { name: "a.txt".into(), text: "a".into() };
+    let file = Attachment { name: "a.txt".into(), text: "a".into(), image: None };
     surface.model.attach(file.clone()).unwrap();
     assert!(surface.model.send_prompt(" ".into(), target()).is_err());
     let id = surface.converse().await;

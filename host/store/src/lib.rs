@@ -28,6 +28,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/005_waking.sql"),
     include_str!("migrations/006_blobs.sql"),
     include_str!("migrations/007_hooks.sql"),
+    include_str!("migrations/008_turn_details.sql"),
 ];
 
 /// How long a write waits for another process to finish its own.

@@ -5,7 +5,7 @@ use agentui_core::limits::SOCKET_FRAME_BYTES;
 use leptos::prelude::*;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{MessageEvent, WebSocket};
+use web_sys::{History, MessageEvent, WebSocket};
 
 use super::{PATH, composer, transcript};
 use crate::dom;
@@ -37,6 +37,10 @@ pub struct Connection {
     pub problem: RwSignal<Option<String>>,
     pub draft: RwSignal<String>,
     pub is_sending: RwSignal<bool>,
+    /// Picked in the list for the conversation on show, and not yet sent to.
+    pub picked_backend: RwSignal<Option<String>>,
+    /// The person has asked for another conversation, so the browser's Back should return to this one.
+    is_moving_on: StoredValue<bool>,
     hub: Hub,
     last_turn: StoredValue<String>,
     refusals: StoredValue<u32>,
@@ -53,6 +57,8 @@ impl Connection {
             problem: RwSignal::default(),
             draft: RwSignal::new(composer::saved_draft("")),
             is_sending: RwSignal::default(),
+            picked_backend: RwSignal::default(),
+            is_moving_on: StoredValue::default(),
             hub,
             last_turn: StoredValue::default(),
             refusals: StoredValue::default(),
@@ -64,7 +70,13 @@ impl Connection {
                 connection.start_over();
             }
         });
+        let back_and_forward = window_event_listener(leptos::ev::popstate, move |_| {
+            if let Some(id) = named_in_address() {
+                connection.follow_address(id, Command::Browse);
+            }
+        });
         on_cleanup(move || {
+            back_and_forward.remove();
             connection.socket.with_value(|socket| socket.iter().for_each(|(socket, _)| dom::hang_up(socket)))
         });
         connection
@@ -90,6 +102,8 @@ impl Connection {
         };
         self.is_sending.set(problem.is_none() && matches!(command, Command::Send { .. }));
         self.problem.set(problem.map(str::to_owned));
+        let moves_on = matches!(command, Command::Open(_) | Command::New | Command::Send { .. } | Command::Split(_));
+        self.is_moving_on.set_value(moves_on);
     }
 
     fn connect(self) {
@@ -114,9 +128,17 @@ impl Connection {
 
     fn greet(self) {
         self.refusals.set_value(0);
-        let path = location().pathname().unwrap_or_default();
-        let id = path.strip_prefix(PATH).unwrap_or_default().trim_matches('/');
-        self.send(&if id.is_empty() { Command::Resume } else { Command::Open(id.to_owned()) });
+        let id = named_in_address().unwrap_or_default();
+        let receipt = composer::saved_receipt(&id);
+        self.follow_address(id, Command::Resume);
+        if let Some(receipt) = receipt {
+            self.send(&Command::Check(receipt));
+        }
+    }
+
+    fn follow_address(self, id: String, if_none: Command) {
+        self.send(&if id.is_empty() { if_none } else { Command::Open(id) });
+        self.is_moving_on.set_value(false);
     }
 
     /// The hub's own socket has died, so this one may have too, without closing.
@@ -157,6 +179,7 @@ impl Connection {
                 composer::edit(self, String::new());
                 transcript::scroll_to_end();
             }
+            News::WasSaved(receipt) => composer::settle(self, &receipt),
             News::Refused(message) => {
                 self.is_sending.set(false);
                 self.problem.set(Some(message));
@@ -165,17 +188,32 @@ impl Connection {
     }
 
     fn show(self, screen: Screen) {
-        if self.screen.read_untracked().id != screen.id {
+        let (is_other, has_other_backend) =
+            self.screen.with_untracked(|shown| (shown.id != screen.id, shown.backend != screen.backend));
+        if is_other {
             self.draft.set(composer::saved_draft(&screen.id));
             transcript::scroll_to_end();
         }
+        if is_other || has_other_backend && self.picked_backend.read_untracked().as_ref() == Some(&screen.backend) {
+            self.picked_backend.set(None);
+        }
+        if !screen.streaming && self.problem.read_untracked().as_deref() == Some(composer::STILL_REPLYING) {
+            self.problem.set(None);
+        }
         let path = [PATH, if screen.id.is_empty() { "" } else { "/" }, &screen.id].concat();
-        window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&path))).ok();
+        let is_step = is_other && self.is_moving_on.try_update_value(std::mem::take) == Some(true);
+        let write = if is_step { History::push_state_with_url } else { History::replace_state_with_url };
+        window().history().and_then(|history| write(&history, &JsValue::NULL, "", Some(&path))).ok();
         self.screen.set(screen);
         if self.stage.get_untracked() != Stage::Ready {
             self.stage.set(Stage::Ready);
         }
     }
+}
+
+/// The conversation's id, which is empty for the list. `None` on any other page.
+fn named_in_address() -> Option<String> {
+    Some(location().pathname().ok()?.strip_prefix(PATH)?.trim_matches('/').to_owned())
 }
 
 /// The key is stored only between two loads, so a reload is the same surface and a duplicated tab is not.

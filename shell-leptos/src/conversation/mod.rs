@@ -42,8 +42,7 @@ fn unlocked(connection: Connection) -> AnyView {
     let folder = connection.text(|screen| &screen.folder);
     let welcome = move || {
         let hint = parts::prose(
-            &["It will run in `", &folder.read(), "`. Whatever you start with `agentui --prompt` shows here too."]
-                .concat(),
+            &["It will run in `", &folder.read(), "`. Whatever you start with `agentui chat` shows here too."].concat(),
         );
         parts::blank(Icon::Agent, view! { <h1>"New conversation"</h1> }.into_any(), hint)
     };

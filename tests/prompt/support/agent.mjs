@@ -1,8 +1,10 @@
-// A scripted ACP agent. usage: agent.mjs LOG resume|load|forgetful|none
+// A scripted ACP agent. usage: agent.mjs LOG resume|load|hasty|forgetful|none
 // It appends every message that it receives to LOG, and does what the prompt's last word says.
+// A hasty one is like older releases of Gemini CLI: it replays after it has answered, and has no config options.
 import { spawn } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const [log, memory] = process.argv.slice(2);
 const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
@@ -22,8 +24,16 @@ function ask(method, params) {
 
 const cancelled = () => new Promise((resolve) => (onCancel = () => resolve("cancelled")));
 
-async function seekPermission(toolCall, more = []) {
-  const kinds = ["allow_once", "allow_always", "reject_once", "reject_always"];
+const KINDS = ["allow_once", "allow_always", "reject_once", "reject_always"];
+
+async function replayLate() {
+  say("first", "user_message_chunk");
+  await sleep(150);
+  update({ sessionUpdate: "tool_call", toolCallId: "old", title: "Read old.txt", status: "completed" });
+  say("ok");
+}
+
+async function seekPermission(toolCall, more = [], kinds = KINDS) {
   const options = [...more, ...kinds.map((kind) => ({ optionId: `id-${kind}`, name: kind, kind }))];
   const { outcome } = (await ask("session/request_permission", { toolCall, options })).result;
   say(`Got ${outcome.optionId ?? outcome.outcome}.`);
@@ -51,6 +61,8 @@ const behaviours = {
       bypass,
     ]);
   },
+  final: () => seekPermission({ toolCallId: "t4", title: "Push" }, [], ["allow_once", "reject_always"]),
+  lasting: () => seekPermission({ toolCallId: "t5", title: "Trust this server" }, [], ["allow_always", "reject_once"]),
   async consult() {
     const [{ Client }, { StdioClientTransport }] = await Promise.all([
       import("@modelcontextprotocol/sdk/client/index.js"),
@@ -66,6 +78,7 @@ const behaviours = {
     await client.close();
     return result === "cancelled" ? result : say(`Port ${result.output.choiceLabel}.`);
   },
+  slowly: () => sleep(400).then(() => say("new")),
   hello() {
     say("private", "agent_thought_chunk");
     update({ sessionUpdate: "from_the_future" });
@@ -108,18 +121,24 @@ const methods = {
     protocolVersion: 1,
     agentCapabilities: {
       loadSession: memory !== "none",
+      promptCapabilities: { image: memory !== "none" },
       sessionCapabilities: memory === "resume" ? { resume: {} } : {},
     },
   }),
-  "session/new": () => ({ sessionId, configOptions }),
+  "session/new": () => (memory === "hasty" ? { sessionId } : { sessionId, configOptions }),
   "session/resume": (params) => ((sessionId = params.sessionId), {}),
   "session/load"(params) {
     if (memory === "forgetful") throw { code: -32002, message: "no such session" };
     sessionId = params.sessionId;
-    say("replayed");
+    if (memory === "hasty") replayLate();
+    else say("replayed");
     return {};
   },
   "session/set_config_option": () => ({ configOptions }),
+  "session/set_model"() {
+    if (memory !== "hasty") throw { code: -32601, message: "Method not found" };
+    return {};
+  },
   "session/prompt": async ({ prompt }) => ({
     stopReason: (await (behaviours[prompt[0].text.split(/\s/).at(-1)] ?? (() => say("ok")))()) ?? "end_turn",
   }),

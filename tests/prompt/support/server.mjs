@@ -1,10 +1,10 @@
-// A scripted model server, and the events of both HTTP formats.
+// A scripted model server, and the events of each HTTP format.
 import { once } from "node:events";
 import { createServer } from "node:http";
 
 /**
  * Answers request n with `scripts[n]`, and any later one with the last script.
- * A script is a list of events to stream, or a function of the response.
+ * A script is a list of events to stream, or a function of the response and the request.
  */
 export async function serve(t, ...scripts) {
   const requests = [];
@@ -14,7 +14,7 @@ export async function serve(t, ...scripts) {
     response.on("close", () => (seen.closed = true));
     const script = scripts[Math.min(requests.push(seen), scripts.length) - 1];
     if (Array.isArray(script)) open(response, script).end();
-    else script(response);
+    else script(response, seen);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
@@ -67,6 +67,21 @@ export const anthropic = {
     event("content_block_start", { index: 1, content_block: { type: "tool_use", id: "call_1", name, input: {} } }) +
     event("content_block_delta", { index: 1, delta: { type: "input_json_delta", partial_json: input } }) +
     anthropic.end("tool_use"),
+};
+
+const item = (fields) => event("response.output_item.done", { item: fields });
+
+export const responses = {
+  kind: "responses",
+  event,
+  item,
+  text: (delta) => event("response.output_text.delta", { delta }),
+  thought: (delta) => event("response.reasoning_summary_text.delta", { delta }),
+  end: (response = {}) => event("response.completed", { response }),
+  tokenLimit: () => event("response.incomplete", { response: { incomplete_details: { reason: "max_output_tokens" } } }),
+  error: (message) => event("response.failed", { response: { error: { message } } }),
+  tool: (name, input = LS) =>
+    item({ type: "function_call", call_id: "call_1", name, arguments: input }) + responses.end(),
 };
 
 /** A reply that calls `ui_ask`, after some text. */

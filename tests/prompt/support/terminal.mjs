@@ -6,6 +6,11 @@ import { join } from "node:path";
 import { sandbox, until } from "../../support/sandbox.mjs";
 import { serve } from "./server.mjs";
 
+function toml(value) {
+  if (typeof value !== "object" || Array.isArray(value)) return JSON.stringify(value);
+  return `{ ${Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)} = ${toml(inner)}`)} }`;
+}
+
 /** `backends` maps names to their keys; the first is the default. */
 export async function terminal(t, backends, variables) {
   const box = await sandbox(t, variables);
@@ -15,7 +20,7 @@ export async function terminal(t, backends, variables) {
   function configure(tables) {
     const lines = [`default_backend = "${Object.keys(tables)[0]}"`];
     for (const [name, keys] of Object.entries(tables)) {
-      lines.push(`[backends.${name}]`, ...Object.entries(keys).map(([key, v]) => `${key} = ${JSON.stringify(v)}`));
+      lines.push(`[backends.${name}]`, ...Object.entries(keys).map(([key, v]) => `${key} = ${toml(v)}`));
     }
     writeFileSync(config, lines.join("\n"));
   }
@@ -42,8 +47,9 @@ export async function terminal(t, backends, variables) {
 export async function scripted(t, format, scripts, keys = {}, variables = {}) {
   const server = await serve(t, ...scripts);
   const box = await terminal(t, { main: { kind: format.kind, base_url: server.url, model: "m", ...keys } }, variables);
-  const sent = (index) => server.requests.at(index).body.messages.map(({ role, content }) => `${role}: ${content}`);
-  return { ...box, requests: server.requests, sent };
+  const messages = (index) => server.requests.at(index).body.messages ?? server.requests.at(index).body.input;
+  const sent = (index) => messages(index).map(({ role, content }) => `${role}: ${content}`);
+  return { ...box, requests: server.requests, messages, sent };
 }
 
 /** A terminal whose one backend is the scripted ACP agent. */
@@ -52,6 +58,21 @@ export async function withAgent(t, keys = {}) {
   const command = [process.execPath, join(import.meta.dirname, "agent.mjs"), join(box.home, "agent.log"), "resume"];
   box.configure({ main: { kind: "acp", command, ...keys } });
   return box;
+}
+
+/** Runs a prompt with `--ask`, and says Yes to each question that it leads to. */
+export async function answering(box, text, ...args) {
+  const run = box.begin(text, "--ask", ...args);
+  const answered = new Set();
+  await until(async () => {
+    for (const [, id] of run.output.stderr.matchAll(/\/s\/(\w+)\n/g)) {
+      if (answered.has(id)) continue;
+      answered.add(id);
+      await fetch(`${box.url}/api/session/${id}/answer`, { method: "POST", body: JSON.stringify({ actionId: "yes" }) });
+    }
+    return run.child.exitCode !== null;
+  });
+  return run.ended;
 }
 
 function parse(result) {

@@ -1,6 +1,6 @@
 //! Terminals, signals and process groups.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::Command;
 
 /// The signals that ask this process to stop.
@@ -103,4 +103,42 @@ impl ProcessGroup {
 /// Types the end-of-file key, so that a program that reads its terminal does not wait for a person.
 pub fn end_input(keyboard: &mut dyn Write) -> io::Result<()> {
     keyboard.write_all(if cfg!(windows) { b"\x1a\r" } else { b"\x04" })
+}
+
+/// Whether a pipe or a file on stdin has bytes waiting. None is taken, and this never waits.
+pub fn has_piped_input() -> bool {
+    !io::stdin().is_terminal() && waiting_on_stdin() > 0
+}
+
+#[cfg(unix)]
+fn waiting_on_stdin() -> i64 {
+    let mut count: libc::c_int = 0;
+    // SAFETY: the call writes one integer, or fails and leaves it as it is.
+    unsafe { libc::ioctl(libc::STDIN_FILENO, libc::FIONREAD, &mut count) };
+    count.into()
+}
+
+#[cfg(windows)]
+fn waiting_on_stdin() -> i64 {
+    use std::os::windows::io::{AsRawHandle, RawHandle};
+    use std::ptr::null_mut;
+    unsafe extern "system" {
+        fn PeekNamedPipe(
+            pipe: RawHandle,
+            buffer: *mut u8,
+            size: u32,
+            read: *mut u32,
+            waiting: *mut u32,
+            left: *mut u32,
+        ) -> i32;
+        fn GetFileSizeEx(file: RawHandle, size: *mut i64) -> i32;
+    }
+    let (stdin, mut waiting, mut size) = (io::stdin().as_raw_handle(), 0, 0);
+    // SAFETY: each call writes one integer, or fails and leaves it as it is.
+    unsafe {
+        if PeekNamedPipe(stdin, null_mut(), 0, null_mut(), &mut waiting, null_mut()) == 0 {
+            GetFileSizeEx(stdin, &mut size);
+        }
+    }
+    size.max(waiting.into())
 }

@@ -21,6 +21,8 @@ pub struct Approval {
     pub evidence: Vec<Evidence>,
     /// Refusing is always offered beside these.
     pub offers: Vec<Offer>,
+    /// The agent can only be refused for good.
+    pub refusal_lasts: bool,
 }
 
 pub enum Evidence {
@@ -48,6 +50,26 @@ pub enum Verdict {
     /// With the id of the offer that the person picked.
     Allow(String),
     Refuse,
+}
+
+impl Approval {
+    /// The one way of allowing just this step. With several, choosing between them is for the person.
+    fn plain_grant(&self) -> Option<&Offer> {
+        let mut single_steps = self.offers.iter().filter(|offer| offer.kind == OfferKind::Once);
+        single_steps.next().filter(|_| single_steps.next().is_none())
+    }
+
+    /// The title, and whatever commands and paths it leaves unsaid.
+    fn in_brief(&self) -> String {
+        let details = self.evidence.iter().filter_map(|evidence| match evidence {
+            Evidence::Command(detail) | Evidence::Edit { path: detail, .. } | Evidence::Text(detail) => {
+                Some(detail.trim())
+            }
+            Evidence::Input(_) => None,
+        });
+        let unsaid = details.filter(|detail| !self.title.contains(detail));
+        [self.title.as_str()].into_iter().chain(unsaid).collect::<Vec<_>>().join(": ")
+    }
 }
 
 impl Offer {
@@ -94,12 +116,17 @@ impl Evidence {
 impl Inquirer {
     /// Anything but a press on an allowing button refuses. `None` if the turn has been stopped.
     pub async fn approve(&self, approval: Approval, reply: &Reply) -> Option<Verdict> {
+        if let Some(offer) = approval.plain_grant().filter(|_| self.autoexecutes) {
+            reply.note(&format!("allowed once without asking: {}", approval.in_brief()));
+            return Some(Verdict::Allow(offer.id.clone()));
+        }
         let mut offers = approval.offers;
         // The first button is the recommended one, which must not be a lasting grant.
         offers.sort_by_key(|offer| offer.kind);
         let mut buttons: Vec<_> =
             offers.iter().enumerate().map(|(place, offer)| offer.button(place, &offers)).collect();
-        buttons.push(json!({ "id": "refuse", "label": "Refuse", "style": "danger" }));
+        let warning = approval.refusal_lasts.then_some("The agent will remember this, and not ask again.");
+        buttons.push(json!({ "id": "refuse", "label": "Refuse", "style": "danger", "description": warning }));
         let mut evidence = approval.evidence;
         let title = plain_text::one_line(&approval.title, TITLE_LENGTH);
         if title != approval.title.trim() {
@@ -125,7 +152,7 @@ impl Inquirer {
                 Some(chosen.map_or(Verdict::Refuse, |(offer, _)| Verdict::Allow(offer.id)))
             }
             Err(CallError::Invalid(problems)) => {
-                reply.notice(&format!("refused \"{title}\", which cannot be shown: {problems}"));
+                reply.note(&format!("refused \"{title}\", which cannot be shown: {problems}"));
                 Some(Verdict::Refuse)
             }
             Err(error) => {

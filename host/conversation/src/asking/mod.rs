@@ -35,6 +35,8 @@ pub struct Inquirer {
     asking: Asking,
     client: Client,
     caller: Caller,
+    /// Whether an agent is allowed each single step without a question.
+    autoexecutes: bool,
     /// The questions that the turn is waiting on.
     waiting: Mutex<Vec<String>>,
     /// The open questions that an agent asked through `agentui mcp`.
@@ -43,12 +45,13 @@ pub struct Inquirer {
 }
 
 impl Inquirer {
-    pub(super) fn new(asking: Asking, conversation: &ConversationId, target: &Target) -> Self {
+    pub(super) fn new(asking: Asking, conversation: &ConversationId, target: &Target, autoexecutes: bool) -> Self {
         let name = target.choice.model.clone().or(target.choice.backend.clone()).unwrap_or_default();
         Self {
             client: Client::with_id(asking.data.clone(), &asker_id(&conversation.to_string())),
             caller: Caller { name, project: target.folder.clone(), can_read_files: asking.can_read_files },
             asking,
+            autoexecutes,
             waiting: Mutex::default(),
             asked_over_mcp: Mutex::default(),
             invalid_calls: AtomicU32::new(0),

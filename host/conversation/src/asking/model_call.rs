@@ -3,10 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use agentui_base::id;
 use agentui_client::CallError;
 use agentui_tools::{Tool, ask, wait, within_limit};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Inquirer;
 use crate::backend::BackendError;
@@ -30,12 +29,9 @@ pub struct OfferedTool {
     pub schema: Value,
 }
 
-/// A call and what came of it, in a form that an API will take back.
+/// What came of the call with this id.
 pub struct CallResult {
     pub id: String,
-    pub name: String,
-    /// Always an object, even if the model wrote something else.
-    pub arguments: Value,
     pub text: String,
     pub is_error: bool,
 }
@@ -57,7 +53,6 @@ impl Inquirer {
     pub async fn carry_out(&self, call: Action, reply: &Reply) -> Result<Option<CallResult>, BackendError> {
         let parsed =
             serde_json::from_str::<Value>(if call.arguments.trim().is_empty() { "{}" } else { &call.arguments });
-        let arguments = parsed.as_ref().ok().filter(|value| value.is_object()).cloned().unwrap_or_else(|| json!({}));
         let outcome = match parsed {
             Err(error) => Err(format!("The arguments are not valid JSON: {error}. Fix them and call again.")),
             Ok(written) => match self.ask_as_written(written, reply).await {
@@ -75,9 +70,7 @@ impl Inquirer {
             }
             Err(problems) => self.send_back(problems, reply)?,
         };
-        // Some servers give a call no id, and then demand one with its result.
-        let id = if call.id.is_empty() { id::random(9) } else { call.id };
-        Ok(Some(CallResult { id, name: call.name, arguments, text, is_error }))
+        Ok(Some(CallResult { id: call.id, text, is_error }))
     }
 
     /// Gives the result for the model, or `None` if the turn was stopped first.

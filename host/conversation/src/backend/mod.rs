@@ -14,13 +14,18 @@ use super::reply::Reply;
 
 pub use acp::Acp;
 pub use command::Command;
-pub use http::{Anthropic, Endpoint, OpenAi};
+pub use http::{Api, Endpoint, Http};
 pub use program::Program;
 pub use request::Request;
 
 pub trait Backend: Send + Sync {
     /// The kind, and the address or program. Never a secret.
     fn describe(&self) -> String;
+
+    /// False if that is known before the backend is started.
+    fn takes_images(&self) -> bool {
+        true
+    }
 
     /// Writes one turn's answer to `reply`. Once `reply.stopped()` resolves it must clean up and return soon.
     fn stream<'a>(

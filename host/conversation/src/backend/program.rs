@@ -68,7 +68,7 @@ impl Program {
 }
 
 pub fn announce_fresh_start(obstacle: &str, reply: &Reply) {
-    reply.notice(&format!("{obstacle}; starting a new session with the transcript"));
+    reply.note(&format!("{obstacle}; starting a new session with the transcript"));
 }
 
 /// Drains a log and gives its end, where a dying program says why.

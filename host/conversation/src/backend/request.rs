@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::config::Target;
-use crate::turn::{ProgramSession, Prompt, Turn};
+use crate::turn::{Image, ProgramSession, Prompt, ReplyPart, Turn};
 
 pub struct Request {
     pub prompt: Prompt,
@@ -19,10 +19,45 @@ pub struct Request {
     earlier: Vec<Turn>,
 }
 
-#[derive(Serialize)]
-pub struct Message {
+/// How much of the earlier turns a request carries.
+#[derive(Clone, Copy)]
+pub enum Recall<'a> {
+    InWords,
+    /// With their images, and with the replies of this `origin` in its own form.
+    Fully {
+        origin: &'a str,
+        offers_tools: bool,
+    },
+}
+
+pub struct Message<'a> {
     pub role: &'static str,
     pub content: String,
+    pub images: Vec<&'a Image>,
+    /// To be sent in place of this message.
+    pub verbatim: Option<&'a [Value]>,
+}
+
+impl Recall<'_> {
+    fn verbatim(self, turn: &Turn) -> Option<&[Value]> {
+        let Self::Fully { origin, offers_tools } = self else { return None };
+        // A server may refuse calls of a tool that the request does not have.
+        let kept = turn.verbatim.as_ref().filter(|kept| kept.origin == origin && (offers_tools || !kept.has_calls))?;
+        Some(&kept.messages)
+    }
+}
+
+impl Message<'_> {
+    /// The content is a string, unless there are images: those come first, as `picture` writes them.
+    pub fn as_json(&self, text_type: &str, picture: impl Fn(&Image) -> Value) -> Value {
+        let content = if self.images.is_empty() {
+            self.content.as_str().into()
+        } else {
+            let text = json!({ "type": text_type, "text": self.content });
+            self.images.iter().copied().map(picture).chain([text]).collect::<Value>()
+        };
+        json!({ "role": self.role, "content": content })
+    }
 }
 
 impl Request {
@@ -45,31 +80,49 @@ impl Request {
     }
 
     /// Roles alternate, as some chat templates demand: a prompt that got no reply joins the next one.
-    pub fn messages(&self) -> Vec<Message> {
+    pub fn messages(&self, recall: Recall) -> Vec<Message<'_>> {
         let mut messages = Vec::new();
-        let mut unanswered = String::new();
+        let (mut unanswered, mut images) = (String::new(), Vec::new());
+        let asked = |content, images| Message { role: "user", content, images, verbatim: None };
         for turn in &self.earlier {
             unanswered += &turn.prompt.with_attachments();
-            let reply = turn.reply_text();
-            if reply.trim().is_empty() {
+            images.extend(turn.prompt.images().filter(|_| matches!(recall, Recall::Fully { .. })));
+            let content = turn.reply_text();
+            if content.trim().is_empty() {
                 unanswered += "\n\n";
             } else {
-                messages.push(Message { role: "user", content: std::mem::take(&mut unanswered) });
-                messages.push(Message { role: "assistant", content: reply });
+                messages.push(asked(std::mem::take(&mut unanswered), std::mem::take(&mut images)));
+                messages.push(Message {
+                    role: "assistant",
+                    content,
+                    images: Vec::new(),
+                    verbatim: recall.verbatim(turn),
+                });
             }
         }
-        messages.push(Message { role: "user", content: unanswered + &self.prompt.with_attachments() });
+        images.extend(self.prompt.images());
+        messages.push(asked(unanswered + &self.prompt.with_attachments(), images));
         messages
+    }
+
+    pub fn has_more_than_words(&self, recall: Recall) -> bool {
+        self.earlier.iter().any(|turn| recall.verbatim(turn).is_some() || turn.prompt.images().next().is_some())
+    }
+
+    /// All the text of the replies that were given in the session which is to be resumed.
+    pub fn said_in_session(&self) -> impl Iterator<Item = &str> {
+        let parts = self.earlier.iter().filter(|turn| turn.session == self.session).flat_map(|turn| &turn.reply);
+        parts.filter_map(|part| if let ReplyPart::Text(text) = part { Some(text.as_str()) } else { None })
     }
 
     /// Everything as one text, for a program that remembers nothing.
     pub fn transcript(&self) -> String {
         let mut text = self.system.as_ref().map(|system| format!("{system}\n\n")).unwrap_or_default();
-        match self.messages().as_slice() {
+        match self.messages(Recall::InWords).as_slice() {
             [only] => text += &only.content,
             messages => {
                 text += "This is our conversation so far. Reply to the last message.";
-                for Message { role, content } in messages {
+                for Message { role, content, .. } in messages {
                     let speaker = if *role == "user" { "User" } else { "Assistant" };
                     let _ = write!(text, "\n\n{speaker}: {}", content.trim_end());
                 }

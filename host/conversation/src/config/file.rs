@@ -8,11 +8,13 @@ use agentui_base::Invalid;
 use reqwest::Url;
 use toml_edit::{Document, Item, Key, TableLike};
 
+use super::extras::{self, Header};
 use super::hooks::{HookFeature, HookRule};
-use super::settings::{BackendConfig, Config, DEFAULT_IDLE_LIMIT, Kind};
+use super::settings::{BackendConfig, Config, DEFAULT_IDLE_LIMIT, HttpConfig, Kind};
+use crate::backend::Api;
 
 const SHARED_KEYS: [&str; 5] = ["kind", "model", "system", "api_key_env", "idle_timeout"];
-const KINDS: &str = r#"must be "openai", "anthropic", "command" or "acp""#;
+const KINDS: &str = r#"must be "openai", "responses", "anthropic", "command" or "acp""#;
 
 pub fn parse(text: &str, file: &str) -> Result<Config, Invalid> {
     let source = Source { file, text };
@@ -74,14 +76,6 @@ fn hook_rules(root: &Section) -> Result<Vec<HookRule>, Invalid> {
 fn backend(name: &str, section: &Section) -> Result<BackendConfig, Invalid> {
     let allow = |own: &[&str]| section.allow_only(&[&SHARED_KEYS, own].concat());
     let kind = match section.string("kind")?.as_deref() {
-        Some("openai") => {
-            allow(&["base_url", "max_tokens"])?;
-            Kind::OpenAi { base_url: section.base_url()?, max_tokens: section.max_tokens()? }
-        }
-        Some("anthropic") => {
-            allow(&["base_url", "max_tokens"])?;
-            Kind::Anthropic { base_url: section.base_url()?, max_tokens: section.max_tokens()? }
-        }
         Some("command") => {
             allow(&["command", "resume"])?;
             let command = section.required("command", section.prompt_command("command")?)?;
@@ -91,7 +85,12 @@ fn backend(name: &str, section: &Section) -> Result<BackendConfig, Invalid> {
             allow(&["command"])?;
             Kind::Acp { command: section.required("command", section.command("command")?)? }
         }
-        Some(_) | None => return Err(section.error("kind", KINDS)),
+        kind => {
+            let api = Api::ALL.into_iter().find(|api| Some(api.name()) == kind);
+            let api = api.ok_or_else(|| section.error("kind", KINDS))?;
+            allow(&["base_url", "max_tokens", "extra_body", "headers"])?;
+            Kind::Http(http(api, section)?)
+        }
     };
     let variable = "must be the name of an environment variable, such as \"OPENAI_API_KEY\", and not the key";
     Ok(BackendConfig {
@@ -100,10 +99,7 @@ fn backend(name: &str, section: &Section) -> Result<BackendConfig, Invalid> {
         model: section.string("model")?,
         system: section.string("system")?,
         key_variable: section.value("api_key_env", variable, |item| {
-            let is_name = |name: &&str| {
-                !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
-            };
-            item.as_str().filter(is_name).map(str::to_owned)
+            item.as_str().filter(|name| is_variable_name(name)).map(str::to_owned)
         })?,
         idle_limit: section
             .value("idle_timeout", "must be a number of seconds above 0, with no quotes", |item| {
@@ -112,6 +108,28 @@ fn backend(name: &str, section: &Section) -> Result<BackendConfig, Invalid> {
             })?
             .unwrap_or(DEFAULT_IDLE_LIMIT),
     })
+}
+
+fn http(api: Api, section: &Section) -> Result<HttpConfig, Invalid> {
+    let (base_url, max_tokens) = (section.base_url()?, section.max_tokens()?);
+    let mut config = HttpConfig { api, base_url, max_tokens, extra_body: Default::default(), headers: Vec::new() };
+    if let Some(extra) = section.section("extra_body")? {
+        for (field, item) in extra.table.iter() {
+            let value = extras::body_field(field, item).map_err(|problem| extra.error(field, problem))?;
+            config.extra_body.insert(field.to_owned(), value);
+        }
+    }
+    if let Some(headers) = section.section("headers")? {
+        for (name, item) in headers.table.iter() {
+            config.headers.push(Header::read(name, item).map_err(|problem| headers.error(name, problem))?);
+        }
+    }
+    Ok(config)
+}
+
+/// Only upper case, so that a key which was written in its variable's place is noticed.
+pub fn is_variable_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
 }
 
 pub const BASE_URL_RULE: &str = "must be an http:// or https:// address with no user name or password";

@@ -1,7 +1,9 @@
 //! The configured backends and hooks, from `config.toml` and from variables.
 
 mod environment;
+mod extras;
 pub mod file;
+pub mod first_run;
 mod hooks;
 pub mod settings;
 mod target;
@@ -12,8 +14,9 @@ use std::io::ErrorKind;
 use agentui_base::data_dir::DataDir;
 use agentui_base::{Invalid, text_file};
 
+use crate::backend::Api;
 use environment::{BASE_URL_VARIABLE, ENV_BACKEND, ENV_EXAMPLE, KEY_VARIABLE, MODEL_VARIABLE};
-use settings::{BackendConfig, DEFAULT_IDLE_LIMIT, Kind};
+use settings::{BackendConfig, DEFAULT_IDLE_LIMIT, HttpConfig, Kind};
 
 pub use environment::Environment;
 pub use hooks::{HookFeature, NO_HOOKS_VARIABLE};
@@ -41,7 +44,13 @@ impl Config {
             let base_url = file::parse_base_url(&address).ok_or_else(invalid)?;
             let backend = BackendConfig {
                 name: ENV_BACKEND.into(),
-                kind: Kind::OpenAi { base_url, max_tokens: None },
+                kind: Kind::Http(HttpConfig {
+                    api: Api::ChatCompletions,
+                    base_url,
+                    max_tokens: None,
+                    extra_body: Default::default(),
+                    headers: Vec::new(),
+                }),
                 model: environment.get(MODEL_VARIABLE),
                 system: None,
                 key_variable: environment.get(KEY_VARIABLE).map(|_| KEY_VARIABLE.into()),

@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use reqwest::Url;
+use serde_json::{Map, Value};
 
+use super::extras::Header;
 use super::hooks::HookRule;
+use crate::backend::Api;
 
 pub const DEFAULT_IDLE_LIMIT: Duration = Duration::from_secs(300);
 
@@ -27,10 +30,25 @@ pub struct BackendConfig {
 }
 
 pub enum Kind {
-    OpenAi { base_url: Url, max_tokens: Option<u32> },
-    Anthropic { base_url: Url, max_tokens: Option<u32> },
+    Http(HttpConfig),
     Command { command: Vec<String>, resume: Option<Vec<String>> },
     Acp { command: Vec<String> },
+}
+
+pub struct HttpConfig {
+    pub api: Api,
+    pub base_url: Url,
+    pub max_tokens: Option<u32>,
+    pub extra_body: Map<String, Value>,
+    pub headers: Vec<Header>,
+}
+
+impl BackendConfig {
+    /// The variables that hold its key and its secret headers.
+    pub fn key_variables(&self) -> impl Iterator<Item = &str> {
+        let headers = if let Kind::Http(http) = &self.kind { &http.headers[..] } else { &[] };
+        self.key_variable.iter().chain(headers.iter().filter_map(|header| header.variable.as_ref())).map(String::as_str)
+    }
 }
 
 impl Config {
@@ -42,7 +60,7 @@ impl Config {
     }
 
     pub fn key_variables(&self) -> impl Iterator<Item = &str> {
-        self.backends.iter().filter_map(|backend| backend.key_variable.as_deref())
+        self.backends.iter().flat_map(BackendConfig::key_variables)
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&BackendConfig> {

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use agentui_base::Invalid;
+use reqwest::header::{HeaderMap, HeaderValue};
 
 use super::environment::{BASE_URL_VARIABLE, ENV_BACKEND, ENV_EXAMPLE, Environment, KEY_VARIABLE, MODEL_VARIABLE};
-use super::settings::{BackendConfig, Config, Kind};
+use super::settings::{BackendConfig, Config, HttpConfig, Kind};
 use crate::asking::Asking;
-use crate::backend::{Acp, Anthropic, Backend, Command, Endpoint, OpenAi, Program};
+use crate::backend::{Acp, Backend, Command, Endpoint, Http, Program, http};
 use crate::turn::Choice;
 
 /// A backend that is ready for a prompt.
@@ -38,6 +39,16 @@ impl Config {
     pub fn authenticate(&self, choice: Choice, environment: &Environment) -> Result<Target, Invalid> {
         let config = self.choose(choice.backend.as_deref())?;
         let name = &config.name;
+        let address = match &config.kind {
+            Kind::Http(HttpConfig { base_url, .. }) if name == ENV_BACKEND => Some(http::address(base_url)),
+            Kind::Http(_) | Kind::Command { .. } | Kind::Acp { .. } => None,
+        };
+        if let Some(earlier) = choice.address.as_ref().filter(|earlier| Some(*earlier) != address.as_ref()) {
+            let now = address.unwrap_or_else(|| "a program".into());
+            return Err(Invalid(format!(
+                "this conversation was with {earlier}, and backend {name} is now {now}. To send its history there:\n  --backend {name}"
+            )));
+        }
         let key = config.key_variable.as_deref().map(|variable| read_key(name, variable, environment)).transpose()?;
         let model = choice.model.clone().or(config.model.clone()).filter(|model| !model.trim().is_empty());
         let needed_model = || model.clone().ok_or_else(|| self.no_model(name));
@@ -46,15 +57,12 @@ impl Config {
             variables: self.variables_for(config, environment),
         };
         let backend: Box<dyn Backend> = match &config.kind {
-            Kind::OpenAi { base_url, max_tokens } => Box::new(OpenAi {
-                endpoint: Endpoint::new(base_url, key),
+            Kind::Http(settings) => Box::new(Http {
+                api: settings.api,
+                endpoint: endpoint(name, settings, key, environment)?,
                 model: needed_model()?,
-                max_tokens: *max_tokens,
-            }),
-            Kind::Anthropic { base_url, max_tokens } => Box::new(Anthropic {
-                endpoint: Endpoint::new(base_url, key),
-                model: needed_model()?,
-                max_tokens: *max_tokens,
+                max_tokens: settings.max_tokens,
+                extra_body: settings.extra_body.clone(),
             }),
             Kind::Command { command, resume } => {
                 let takes_model = command.iter().chain(resume.iter().flatten()).any(|word| word.contains("{model}"));
@@ -73,7 +81,7 @@ impl Config {
             backend,
             model,
             system: choice.system.clone().or(config.system.clone()).filter(|system| !system.trim().is_empty()),
-            choice: Choice { backend: Some(name.clone()), ..choice },
+            choice: Choice { backend: Some(name.clone()), address, ..choice },
             key_variable: config.key_variable.clone(),
             folder: environment.folder.clone(),
             idle_limit: config.idle_limit,
@@ -122,9 +130,27 @@ impl Config {
     }
 }
 
+fn endpoint(
+    backend: &str,
+    settings: &HttpConfig,
+    key: Option<String>,
+    environment: &Environment,
+) -> Result<Endpoint, Invalid> {
+    let (mut headers, mut secrets) = (HeaderMap::new(), Vec::new());
+    for header in &settings.headers {
+        let secret = header.variable.as_deref().map(|variable| read_key(backend, variable, environment)).transpose()?;
+        let value = HeaderValue::from_str(&format!("{}{}", header.text, secret.as_deref().unwrap_or_default()));
+        let mut value = value.expect("the text was checked when it was read, and a key is printable");
+        value.set_sensitive(secret.is_some());
+        headers.insert(header.name.clone(), value);
+        secrets.extend(secret);
+    }
+    Ok(Endpoint { base_url: settings.base_url.clone(), key, headers, secrets })
+}
+
 fn read_key(backend: &str, variable: &str, environment: &Environment) -> Result<String, Invalid> {
     let problem = match environment.get(variable) {
-        Some(key) if key.bytes().all(|byte| byte.is_ascii_graphic()) => return Ok(key),
+        Some(key) if key.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') => return Ok(key),
         Some(_) => "holds characters that no key has",
         None => "is not set",
     };

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::turn::{Action, AnswerInWords, AskedQuestion, ConversationId, Status, SurfaceId};
+use crate::turn::{Action, AnswerInWords, AskedQuestion, ConversationId, Status, SurfaceId, Usage};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HistoryEvent {
@@ -53,10 +53,12 @@ pub enum Change {
 pub enum Update {
     /// The next piece of the reply, and only that piece.
     Text(String),
-    /// A remark about the request, such as a retry. It is no part of the reply and is not saved.
+    /// A remark about the request, such as a retry. It is no part of the reply.
     Notice(String),
     /// The turn now waits until its surface decides.
     Action(Action),
     Question(AskedQuestion),
     Answer(AnswerInWords),
+    /// The whole turn's, just before it ends.
+    Usage(Usage),
 }

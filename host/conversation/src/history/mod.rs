@@ -14,12 +14,12 @@ use agentui_base::data_dir::DataDir;
 use agentui_base::sync::lock;
 
 use super::emitter::{Emitter, Listener, Subscription};
-use super::turn::{Choice, ConversationId, Outcome, ProgramSession, ReplyPart, Status, Summary, SurfaceId, Turn};
+use super::turn::{Choice, ConversationId, ProgramSession, ReplyPart, Status, Summary, SurfaceId, Turn};
 use crate::asking::Leftovers;
 use records::Records;
 
 pub use event::{Change, HistoryEvent, Update};
-pub use records::{NewTurn, OpenTurn};
+pub use records::{Ended, NewTurn, OpenTurn};
 
 pub struct History {
     pub(crate) data: DataDir,
@@ -102,6 +102,20 @@ impl History {
         lock(&self.records).choice(id)
     }
 
+    /// The texts of the latest prompts in any conversation, oldest first.
+    pub fn recent_prompts(&self, limit: u32) -> anyhow::Result<Vec<String>> {
+        lock(&self.records).recent_prompts(limit)
+    }
+
+    /// Marks the conversation's latest turn, for a surface that may not hear that its prompt was saved.
+    pub fn give_receipt(&self, id: &ConversationId, receipt: &str) -> anyhow::Result<()> {
+        lock(&self.records).give_receipt(id, receipt)
+    }
+
+    pub fn find_receipt(&self, receipt: &str) -> anyhow::Result<Option<ConversationId>> {
+        lock(&self.records).find_receipt(receipt)
+    }
+
     /// In this process or any other.
     pub fn is_streaming(&self, id: &ConversationId) -> anyhow::Result<bool> {
         lock(&self.records).is_streaming(id)
@@ -166,6 +180,15 @@ impl History {
         Ok(new_half)
     }
 
+    /// Undoes a split: the turns of `second` go to the end of `first`, and `second` is no more.
+    pub fn join(&self, first: &ConversationId, second: &ConversationId) -> anyhow::Result<()> {
+        lock(&self.records).join(first, second)?;
+        if let Some(holder) = self.take_from_holder(second) {
+            self.emit(&holder, Change::Removed { conversation_id: second.clone() });
+        }
+        Ok(())
+    }
+
     /// Claims `target`, or a new conversation, and saves the prompt before any event names the id.
     pub(super) fn begin_turn(
         &self,
@@ -192,9 +215,9 @@ impl History {
         turn: &OpenTurn,
         parts: &[ReplyPart],
         session: Option<&ProgramSession>,
-        outcome: Option<&Outcome>,
+        ended: Option<&Ended>,
     ) -> anyhow::Result<()> {
-        lock(&self.records).save(turn, parts, session, outcome)
+        lock(&self.records).save(turn, parts, session, ended)
     }
 
     pub(super) fn announce(&self, turn: &OpenTurn, update: Update) {

@@ -13,10 +13,13 @@ use super::columns::Json;
 use super::late;
 use crate::asking::Leftovers;
 use crate::turn::{
-    Choice, ConversationId, Outcome, ProgramSession, Prompt, ReplyPart, Status, Summary, SurfaceId, Turn,
+    Choice, ConversationId, Outcome, ProgramSession, Prompt, ReplyPart, Status, Summary, SurfaceId, Turn, Usage,
+    Verbatim,
 };
 
 const TITLE_LENGTH: usize = 60;
+/// A longer prompt, with its attachments, is not offered again by a line editor.
+const LONGEST_RECALLED: u32 = 64 << 10;
 
 const SUMMARIES: &str = "
     SELECT id, title, folder, updated_at,
@@ -35,6 +38,13 @@ pub struct NewTurn<'a> {
     pub prompt: &'a Prompt,
     pub choice: &'a Choice,
     pub folder: &'a Path,
+}
+
+/// What is saved when a turn ends.
+pub struct Ended<'a> {
+    pub outcome: &'a Outcome,
+    pub usage: Option<Usage>,
+    pub verbatim: Option<Verbatim>,
 }
 
 /// A turn that is streaming. While this lives, no other surface can change its conversation.
@@ -86,7 +96,7 @@ impl Records {
     pub fn turns(&self, id: &ConversationId, skip: u32) -> anyhow::Result<Vec<Turn>> {
         self.end_abandoned_turns()?;
         let mut query = self.db.prepare(
-            "SELECT id, surface, started_at, choice, session, prompt, status, error, left_out
+            "SELECT id, surface, started_at, choice, session, prompt, status, error, left_out, verbatim, usage
              FROM turns WHERE conversation = ? ORDER BY id LIMIT -1 OFFSET ?",
         )?;
         let turns = query.query_map(params![id, skip], |row| {
@@ -98,6 +108,8 @@ impl Records {
                 session: row.get::<_, Option<Json<_>>>(4)?.map(|json| json.0),
                 prompt: row.get::<_, Json<_>>(5)?.0,
                 outcome: Outcome { status: row.get(6)?, error: row.get(7)?, left_out: row.get(8)? },
+                verbatim: row.get::<_, Option<Json<_>>>(9)?.map(|json| json.0),
+                usage: row.get::<_, Option<Json<_>>>(10)?.map(|json| json.0),
             };
             late::adopt_answers(&self.db, &self.data, row.get(0)?, &mut turn)?;
             Ok(turn)
@@ -121,11 +133,34 @@ impl Records {
         Ok(parts)
     }
 
-    /// What the last accepted turn chose. A model that was only ever rejected is not carried on.
+    /// What the last turn chose, even if it failed. Only a model that was never accepted is not carried on.
     pub fn choice(&self, id: &ConversationId) -> anyhow::Result<Choice> {
-        let sql = "SELECT choice, left_out FROM turns WHERE conversation = ? ORDER BY left_out, id DESC LIMIT 1";
-        let (Json(choice), left_out): (Json<Choice>, bool) = self.db.query_row(sql, [id], |row| row.try_into())?;
-        Ok(Choice { model: choice.model.filter(|_| !left_out), ..choice })
+        let last = "SELECT choice FROM turns WHERE conversation = ? ORDER BY id DESC LIMIT 1";
+        let Json(last): Json<Choice> = self.db.query_row(last, [id], |row| row.get(0))?;
+        let accepted = "SELECT choice ->> 'model' FROM turns
+                        WHERE conversation = ? AND NOT left_out AND choice ->> 'backend' IS ? ORDER BY id DESC LIMIT 1";
+        let model = self.db.query_row(accepted, params![id, last.backend], |row| row.get(0)).optional()?;
+        Ok(Choice { model: model.flatten(), ..last })
+    }
+
+    pub fn recent_prompts(&self, limit: u32) -> anyhow::Result<Vec<String>> {
+        let mut query = self
+            .db
+            .prepare("SELECT prompt ->> 'text' FROM turns WHERE octet_length(prompt) < ? ORDER BY id DESC LIMIT ?")?;
+        let mut prompts: Vec<String> =
+            query.query_map([LONGEST_RECALLED, limit], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        prompts.reverse();
+        Ok(prompts)
+    }
+
+    pub fn give_receipt(&self, id: &ConversationId, receipt: &str) -> anyhow::Result<()> {
+        let sql = "UPDATE turns SET receipt = ? WHERE id = (SELECT max(id) FROM turns WHERE conversation = ?)";
+        Ok(self.db.execute(sql, params![receipt, id]).map(drop)?)
+    }
+
+    pub fn find_receipt(&self, receipt: &str) -> anyhow::Result<Option<ConversationId>> {
+        let sql = "SELECT conversation FROM turns WHERE receipt = ?";
+        Ok(self.db.query_row(sql, [receipt], |row| row.get(0)).optional()?)
     }
 
     /// Saves the prompt, in a new conversation if there is no `target`, and gives the turns before it.
@@ -166,13 +201,13 @@ impl Records {
         Ok(id)
     }
 
-    /// Adds to the reply. With an `outcome` the turn ends too, in the same transaction.
+    /// Adds to the reply. With `ended` the turn ends too, in the same transaction.
     pub fn save(
         &self,
         turn: &OpenTurn,
         parts: &[ReplyPart],
         session: Option<&ProgramSession>,
-        outcome: Option<&Outcome>,
+        ended: Option<&Ended>,
     ) -> anyhow::Result<()> {
         let transaction = self.write()?;
         for part in parts {
@@ -182,9 +217,11 @@ impl Records {
         if let Some(session) = session {
             self.db.execute("UPDATE turns SET session = ? WHERE id = ?", params![Json(session), turn.row])?;
         }
-        if let Some(Outcome { status, error, left_out }) = outcome {
-            let sql = "UPDATE turns SET status = ?, error = ?, left_out = ?, claim = NULL WHERE id = ?";
-            self.db.execute(sql, params![status, error, left_out, turn.row])?;
+        if let Some(Ended { outcome: Outcome { status, error, left_out }, usage, verbatim }) = ended {
+            self.db.execute(
+                "UPDATE turns SET status = ?, error = ?, left_out = ?, usage = ?, verbatim = ?, claim = NULL WHERE id = ?",
+                params![status, error, left_out, usage.map(Json), verbatim.as_ref().map(Json), turn.row],
+            )?;
         }
         Ok(transaction.commit()?)
     }
@@ -210,6 +247,24 @@ impl Records {
         )?;
         transaction.commit()?;
         Ok(new_half)
+    }
+
+    pub fn join(&self, first: &ConversationId, second: &ConversationId) -> anyhow::Result<()> {
+        let transaction = self.write()?;
+        self.ensure_idle(first)?;
+        self.ensure_idle(second)?;
+        // Turns are ordered by id, so any others would interleave.
+        let sql = "SELECT (SELECT max(id) FROM turns WHERE conversation = ?) < (SELECT min(id) FROM turns WHERE conversation = ?)";
+        if !self.db.query_row(sql, [first, second], |row| row.get::<_, bool>(0))? {
+            bail!(Invalid(format!("conversation {first} has gone on since {second} began, so they cannot be joined")));
+        }
+        self.db.execute(
+            "UPDATE turns SET session = NULL, conversation = ?1 WHERE conversation IN (?1, ?2)",
+            [first, second],
+        )?;
+        self.db.execute("UPDATE conversations SET updated_at = ? WHERE id = ?", params![clock::now(), first])?;
+        self.db.execute("DELETE FROM conversations WHERE id = ?", [second])?;
+        Ok(transaction.commit()?)
     }
 
     pub fn delete(&self, id: &ConversationId) -> anyhow::Result<()> {
@@ -238,7 +293,8 @@ impl Records {
         for claim in claims.iter().filter(|claim| !self.claims.is_held(claim)) {
             self.db.execute(
                 "UPDATE turns SET status = ?, error = 'the process ended before the reply did', claim = NULL,
-                                  left_out = NOT EXISTS (SELECT 1 FROM reply_parts WHERE turn = turns.id)
+                                  left_out = NOT EXISTS (SELECT 1 FROM reply_parts
+                                                         WHERE turn = turns.id AND part -> 'note' IS NULL)
                  WHERE claim = ?",
                 params![Status::Error, claim],
             )?;

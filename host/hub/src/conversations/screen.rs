@@ -28,6 +28,7 @@ pub fn screen(
         Err(invalid) => screen.obstacle = invalid.0,
         Ok(config) => {
             screen.backends = config.backend_names();
+            screen.backend = screen.backends.first().cloned().unwrap_or_default();
             if screen.backends.is_empty() {
                 screen.obstacle = no_backend(&all.data.config());
             } else if !is_loopback && !config.allows_remote_prompts {
@@ -48,8 +49,26 @@ pub fn screen(
         return Ok(screen);
     };
     (screen.id, screen.title) = (id.to_string(), title.clone());
-    let own_backend = tab.history.choice(id)?.backend;
-    screen.backends.sort_by_key(|name| Some(name) != own_backend.as_ref());
+    let choice = tab.history.choice(id)?;
+    let own = choice.backend.unwrap_or_default();
+    // One with an address was made by a terminal's variables, even if the file has a backend of the same name.
+    if screen.backends.contains(&own) && choice.address.is_none() {
+        screen.backend = own;
+    } else {
+        screen.backend.clear();
+        if screen.obstacle.is_empty() && *status != Status::InProgress {
+            screen.notice = format!(
+                "This conversation was with {}, which this page cannot use. To carry on, choose the backend that gets its history.",
+                choice.address.unwrap_or(own)
+            );
+        }
+    }
+    if let Some(split) = memory.split.filter(|split| split.second == *id && *status != Status::InProgress)
+        && let Some(first) = tab.history.summary(&split.first)?
+    {
+        screen.notice = format!("Split from “{}”. {}", first.title, screen.notice).trim_end().to_owned();
+        screen.can_undo_split = true;
+    }
     screen.streaming = *status == Status::InProgress;
     screen.stoppable = screen.streaming && all.streamer(id).is_some();
     if screen.streaming && *surface != tab.surface {

@@ -105,12 +105,10 @@ impl Page {
 
     fn obey(&mut self, frame: &str) {
         let outcome = serde_json::from_str(frame).map_err(anyhow::Error::from).and_then(|command| {
-            let is_prompt = matches!(command, Command::Send { .. });
             if command == Command::ShowEarlier {
                 self.feed.show_all_turns();
             }
-            self.tab.carry_out(command, &self.hub.conversations, self.peer.is_loopback)?;
-            Ok(is_prompt.then_some(News::Sent))
+            self.tab.carry_out(command, &self.hub.conversations, self.peer.is_loopback)
         });
         self.news.extend(outcome.unwrap_or_else(|error| Some(News::Refused(for_page(&error)))));
     }

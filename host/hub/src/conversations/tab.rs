@@ -12,7 +12,7 @@ use agentui_conversation::selection::SelectionHandle;
 use agentui_conversation::tab_view::TabView;
 use agentui_conversation::turn::{Choice, ConversationId, Summary, SurfaceId};
 use agentui_conversation::{BrowserSelection, ConversationModel};
-use agentui_core::conversation::Command;
+use agentui_core::conversation::{Command, News};
 use anyhow::{Context, bail};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::watch;
@@ -44,6 +44,14 @@ pub struct Memory {
     pub loss: Option<Loss>,
     /// The latest remark of a reply that is streaming, such as a retry.
     pub remark: Option<(ConversationId, String)>,
+    /// The split that was just made, which can be undone.
+    pub split: Option<Halves>,
+}
+
+#[derive(Clone)]
+pub struct Halves {
+    pub first: ConversationId,
+    pub second: ConversationId,
 }
 
 /// Why the tab no longer shows what it did.
@@ -96,20 +104,43 @@ impl TabSurface {
         Ok(Some(summary))
     }
 
-    pub fn carry_out(&self, command: Command, all: &Conversations, is_loopback: bool) -> anyhow::Result<()> {
+    /// Gives the command's own answer, if it has one.
+    pub fn carry_out(&self, command: Command, all: &Conversations, is_loopback: bool) -> anyhow::Result<Option<News>> {
         let shown = || self.shown().context("no conversation is open");
+        let mut answer = None;
         match command {
             Command::Open(token) => self.open(&token)?,
             Command::New => self.model.leave(),
+            Command::Browse => {
+                // Going from watching to the list is not leaving, so it cancels nothing.
+                self.shown().inspect(|id| self.view.show(id, None));
+                self.view.show_list();
+            }
             Command::Fullscreen(on) => self.view.set_fullscreen(on),
-            Command::Send { text, backend, ask } => self.send(text, backend, ask, all, is_loopback)?,
+            Command::Send { text, backend, ask, receipt } => {
+                if !self.has_saved(&receipt)? {
+                    let id = self.send(text, backend, ask, all, is_loopback)?;
+                    lock(&self.memory).split = None;
+                    if !receipt.is_empty() {
+                        // The prompt is on its way, so a failure here must not be reported as its refusal.
+                        self.history.give_receipt(&id, &receipt).ok();
+                    }
+                }
+                answer = Some(News::Sent);
+            }
+            Command::Check(receipt) => return Ok(self.has_saved(&receipt)?.then_some(News::WasSaved(receipt))),
             Command::Stop => {
                 let id = shown()?;
                 all.streamer(&id).inspect(|tab| tab.model.stop(&id));
             }
             Command::Split(at) => {
-                let id = self.model.restore(&shown()?.to_string())?;
-                self.history.split(&id, Some(at))?;
+                let first = self.model.restore(&shown()?.to_string())?;
+                let second = self.history.split(&first, Some(at))?;
+                lock(&self.memory).split = Some(Halves { first, second });
+            }
+            Command::UndoSplit => {
+                let halves = lock(&self.memory).split.take().context("there is no split to undo")?;
+                self.model.rejoin(&halves.first, &halves.second)?;
             }
             Command::Clear => self.history.clear(&self.surface),
             Command::Delete(token) => {
@@ -119,11 +150,20 @@ impl TabSurface {
                     self.selection.select_new();
                 }
             }
-            Command::Resume | Command::ShowEarlier => return Ok(()),
+            Command::Resume | Command::ShowEarlier => return Ok(None),
         }
         let memory = &mut *lock(&self.memory);
         (memory.loss, memory.seen) = (None, None);
-        Ok(())
+        Ok(answer)
+    }
+
+    /// If the prompt began a conversation that the tab has lost track of, as after a restart, that is shown.
+    fn has_saved(&self, receipt: &str) -> anyhow::Result<bool> {
+        let Some(id) = self.history.find_receipt(receipt)? else { return Ok(false) };
+        if self.shown().is_none() {
+            self.open(&id.to_string())?;
+        }
+        Ok(true)
     }
 
     /// A conversation that streams elsewhere cannot be taken, so it is watched.
@@ -151,10 +191,13 @@ impl TabSurface {
         ask: bool,
         all: &Conversations,
         is_loopback: bool,
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<ConversationId> {
         let config = Config::of_file(&all.data)?;
         if !is_loopback && !config.allows_remote_prompts {
             bail!(NO_REMOTE_PROMPTS);
+        }
+        if backend.is_empty() {
+            bail!("choose a backend first");
         }
         if !config.backend_names().contains(&backend) {
             bail!("there is no backend {backend:?} in {}", all.data.config().display());
@@ -171,10 +214,9 @@ impl TabSurface {
         })?;
         target.asking = ask.then(|| Asking { data: all.data.clone(), can_open_browser: false, can_read_files: false });
         match shown {
-            Some(summary) => self.model.restore_and_send(&summary.conversation_id.to_string(), text, target)?,
-            None => self.model.send_prompt(text, target)?,
-        };
-        Ok(())
+            Some(summary) => self.model.restore_and_send(&summary.conversation_id.to_string(), text, target),
+            None => self.model.send_prompt(text, target),
+        }
     }
 
     fn take(&self, change: Change) {

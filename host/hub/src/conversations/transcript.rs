@@ -47,6 +47,9 @@ fn write_turn(html: &mut String, turn: &Turn, number: u32) -> fmt::Result {
                 )?;
             }
             ReplyPart::Question(question) => write_question(html, question, turn)?,
+            ReplyPart::Note(note) => {
+                write!(html, r#"<p class="aside" dir="auto">{}</p>"#, escape_html(&capitalize(note)))?
+            }
             ReplyPart::Answer(_) => {}
         }
     }

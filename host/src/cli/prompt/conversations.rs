@@ -39,6 +39,8 @@ enum Command {
         #[arg(long, value_name = "TURN")]
         at: Option<u32>,
     },
+    /// Undo a split: move the second conversation's turns to the end of the first
+    Join { first: String, second: String },
     /// Delete conversations
     Delete {
         #[arg(required = true, value_name = "ID")]
@@ -66,6 +68,11 @@ pub fn run(history: &History, args: ConversationsArgs) -> anyhow::Result<()> {
             }
         }
         Command::Split { id, at } => writeln!(out, "conversation_id={}", history.split(&history.resolve(&id)?, at)?)?,
+        Command::Join { first, second } => {
+            let first = history.resolve(&first)?;
+            history.join(&first, &history.resolve(&second)?)?;
+            writeln!(out, "conversation_id={first}")?;
+        }
         Command::Delete { ids } => {
             // A mistyped id stops the command before anything is deleted.
             let mut ids = ids.iter().map(|token| history.resolve(token)).collect::<Result<Vec<_>, _>>()?;
@@ -82,7 +89,7 @@ pub fn run(history: &History, args: ConversationsArgs) -> anyhow::Result<()> {
 
 fn write_table(out: &mut impl Write, summaries: &[Summary]) -> io::Result<()> {
     if summaries.is_empty() {
-        remark!("There are no conversations yet. Start one with --prompt.");
+        remark!("There are no conversations yet. Start one with `chat` or --prompt.");
         return Ok(());
     }
     writeln!(out, "ID          UPDATED   TURNS  STATUS      TITLE")?;
@@ -93,7 +100,7 @@ fn write_table(out: &mut impl Write, summaries: &[Summary]) -> io::Result<()> {
     Ok(())
 }
 
-fn age(millis: i64) -> String {
+pub fn age(millis: i64) -> String {
     match millis / 60_000 {
         ..1 => "now".into(),
         minutes @ 1..60 => format!("{minutes}m ago"),
@@ -109,7 +116,7 @@ fn write_transcript(out: &mut impl Write, turns: &[Turn]) -> io::Result<()> {
         lines.extend(turn.prompt.attachments.iter().map(|file| format!("> [file: {}]", file.name)));
         lines.extend(turn.prompt.text.lines().map(|line| format!("> {line}")));
         lines.push(String::new());
-        lines.extend(turn.reply_text().lines().map(str::to_owned));
+        lines.extend(turn.reply_with_notes().lines().map(str::to_owned));
         lines.extend(turn.outcome.error.iter().map(|error| format!("[Error: {error}]")));
         lines.extend(turn.outcome.left_out.then(|| "[Later requests leave this turn out.]".into()));
         writeln!(out, "{}{}", if number > 1 { "\n" } else { "" }, plain_text::clean(&lines.join("\n")))?;

@@ -1,31 +1,29 @@
 //! `--prompt`, `agentui conversations` and bare `agentui`.
 
 mod conversations;
+mod one_turn;
 mod printer;
 mod stream;
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use agentui_base::data_dir::DataDir;
-use agentui_base::platform::terminal::Interrupts;
 use agentui_base::runtime::block_on;
-use agentui_base::{Channel, Invalid, id, plain_text, text_file};
+use agentui_base::{Channel, Invalid, id, plain_text};
 use agentui_client::Client;
-use agentui_conversation::asking::Asking;
 use agentui_conversation::config::{Config, Environment};
 use agentui_conversation::history::History;
-use agentui_conversation::turn::{Attachment, Choice, ConversationId, SurfaceId};
-use agentui_conversation::{ConversationModel, PROMPT_LIMIT, TerminalSelection};
+use agentui_conversation::turn::Choice;
 use agentui_store as store;
 use anyhow::Context;
 
 use crate::cli::output::{EXIT_PIPE_CLOSED, remark};
-use printer::{Format, Printer};
 
-pub use conversations::ConversationsArgs;
+pub use conversations::{ConversationsArgs, age};
+pub use one_turn::{OneTurn, Opening, Stdin};
+pub use printer::Format;
 
 const EXIT_INVALID: u8 = 2;
 
@@ -41,7 +39,7 @@ pub struct PromptArgs {
     /// Carry on the latest conversation that was started in this folder
     #[arg(short = 'c', long = "continue", requires = "prompt", conflicts_with = "conversation_id")]
     continue_latest: bool,
-    /// Attach a text file; may be repeated
+    /// Attach a text file or an image, or stdin with `-`; may be repeated
     #[arg(short, long, value_name = "PATH", requires = "prompt")]
     file: Vec<PathBuf>,
     /// Use this backend from config.toml
@@ -68,7 +66,7 @@ pub fn run(channel: Channel, args: PromptArgs) -> anyhow::Result<ExitCode> {
     let data = prepared_data(channel)?;
     let environment = Environment::of_this_process().context("cannot use the current folder")?;
     let result = match &args.prompt {
-        Some(prompt) => send(channel, &data, &environment, &args, prompt),
+        Some(prompt) => args.one_turn(prompt).run(channel, &data, &environment),
         None => identify(&data, &environment, &args),
     };
     exit_code(channel, result)
@@ -80,13 +78,13 @@ pub fn run_conversations(channel: Channel, args: ConversationsArgs) -> anyhow::R
 }
 
 /// These commands open the store themselves, with no hub.
-fn prepared_data(channel: Channel) -> anyhow::Result<DataDir> {
+pub fn prepared_data(channel: Channel) -> anyhow::Result<DataDir> {
     let data = DataDir::locate(channel)?;
     block_on(async { Ok(Client::new(data.clone()).replace_outdated_hub().await?) })?;
     Ok(data)
 }
 
-fn exit_code(channel: Channel, result: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
+pub fn exit_code(channel: Channel, result: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
     result.or_else(|error| {
         if let Some(Invalid(message)) = error.downcast_ref() {
             // The line to paste must run this channel's binary.
@@ -103,7 +101,7 @@ fn exit_code(channel: Channel, result: anyhow::Result<ExitCode>) -> anyhow::Resu
 
 impl PromptArgs {
     fn choice(&self) -> Choice {
-        Choice { backend: self.backend.clone(), model: self.model.clone(), system: self.system.clone() }
+        Choice { backend: self.backend.clone(), model: self.model.clone(), system: self.system.clone(), address: None }
     }
 
     fn format(&self) -> Format {
@@ -114,15 +112,20 @@ impl PromptArgs {
         }
     }
 
-    fn conversation(&self, history: &History, folder: &Path) -> anyhow::Result<Option<ConversationId>> {
-        if !self.continue_latest {
-            return self.conversation_id.as_deref().map(|token| history.resolve(token)).transpose();
-        }
-        let folder_name = folder.display();
-        let none = || {
-            format!("no conversation was started in {folder_name}. To see the others:\n  agentui conversations list")
+    fn one_turn(&self, prompt: &str) -> OneTurn {
+        let opening = Opening {
+            conversation_id: self.conversation_id.clone(),
+            continue_latest: self.continue_latest,
+            files: self.file.clone(),
+            choice: self.choice(),
         };
-        Ok(Some(history.latest_in(folder)?.ok_or_else(|| Invalid(none()))?))
+        OneTurn {
+            opening,
+            prompt: prompt.to_owned(),
+            can_ask: self.ask,
+            stdin: Stdin::LeftAlone,
+            format: self.format(),
+        }
     }
 }
 
@@ -137,41 +140,4 @@ fn identify(data: &DataDir, environment: &Environment, args: &PromptArgs) -> any
     }
     writeln!(out, "credential={}", target.key_variable.map_or("none".into(), |variable| format!("${variable}")))?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn send(
-    channel: Channel,
-    data: &DataDir,
-    environment: &Environment,
-    args: &PromptArgs,
-    prompt: &str,
-) -> anyhow::Result<ExitCode> {
-    let config = Config::load(data, environment)?;
-    let history = History::open(data)?;
-    let conversation = args.conversation(&history, &environment.folder)?;
-    let earlier = conversation.as_ref().map(|id| history.choice(id)).transpose()?;
-    let mut target = config.authenticate(args.choice().or(earlier.unwrap_or_default()), environment)?;
-    target.asking = args.ask.then(|| Asking { data: data.clone(), can_open_browser: true, can_read_files: true });
-
-    let surface = SurfaceId::new("terminal");
-    let (model, changes) = ConversationModel::new(history, surface.clone(), TerminalSelection::handle(surface));
-    for path in &args.file {
-        model.attach(read_attachment(path)?)?;
-    }
-    let text = if prompt == "-" { text_file::read(io::stdin(), "stdin", PROMPT_LIMIT)? } else { prompt.to_owned() };
-
-    block_on(async {
-        let interrupts = Interrupts::listen()?;
-        match conversation {
-            Some(id) => model.restore_and_send(&id.to_string(), text, target)?,
-            None => model.send_prompt(text, target)?,
-        };
-        stream::follow(&model, changes, interrupts, Printer::new(channel.command_name(), args.format())).await
-    })
-}
-
-fn read_attachment(path: &Path) -> Result<Attachment, Invalid> {
-    let name = path.display().to_string();
-    let file = File::open(path).map_err(|error| Invalid(format!("cannot read {name}: {error}")))?;
-    Ok(Attachment { text: text_file::read(file, &name, PROMPT_LIMIT)?, name })
 }

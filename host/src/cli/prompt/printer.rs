@@ -13,6 +13,8 @@ const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '�
 pub enum Format {
     Text,
     Quiet,
+    /// The reply, with no id or status.
+    Bare,
     Json,
 }
 
@@ -109,7 +111,7 @@ impl Printer {
                 match self.format {
                     Format::Text => self.print(Stream::Out, &footer),
                     Format::Quiet => self.print(Stream::Err, &footer),
-                    Format::Json => {}
+                    Format::Bare | Format::Json => {}
                 }
             }
             _ => {}

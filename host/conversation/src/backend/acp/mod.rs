@@ -2,6 +2,7 @@
 
 mod permission;
 mod relay;
+mod replay;
 mod turn;
 
 use std::io;

@@ -22,10 +22,13 @@ pub async fn decide(
     let id = call.tool_call_id.to_string();
     let title = Some(call.title.clone()).filter(|title| !title.is_empty()).or(call.name.clone());
     let title = title.unwrap_or_else(|| id.clone());
+    let of_kind = |kind| options.iter().find(|option| option.kind == kind);
+    let refusal = of_kind(PermissionOptionKind::RejectOnce).or(of_kind(PermissionOptionKind::RejectAlways));
     let verdict = match reply.inquirer() {
         Some(inquirer) => {
             let offers = options.iter().filter_map(offer).collect();
-            inquirer.approve(Approval { title, evidence: evidence(call), offers }, &reply).await
+            let refusal_lasts = refusal.is_some_and(|option| option.kind == PermissionOptionKind::RejectAlways);
+            inquirer.approve(Approval { title, evidence: evidence(call), offers, refusal_lasts }, &reply).await
         }
         None => {
             let arguments = call.raw_input.map(|input| input.to_string()).unwrap_or_default();
@@ -33,11 +36,9 @@ pub async fn decide(
             None
         }
     };
-    let picked = verdict.and_then(|verdict| {
-        options.iter().find(|option| match &verdict {
-            Verdict::Allow(id) => option.option_id.to_string() == *id,
-            Verdict::Refuse => option.kind == PermissionOptionKind::RejectOnce,
-        })
+    let picked = verdict.and_then(|verdict| match verdict {
+        Verdict::Allow(id) => options.iter().find(|option| option.option_id.to_string() == id),
+        Verdict::Refuse => refusal,
     });
     let outcome = picked.map_or(RequestPermissionOutcome::Cancelled, |option| {
         RequestPermissionOutcome::Selected(SelectedPermissionOutcome::new(option.option_id.clone()))

@@ -7,12 +7,14 @@ use agent_client_protocol::v1::schema::{
     ToolCallUpdate,
 };
 
+use super::replay::Replay;
 use crate::reply::Reply;
 
 #[derive(Default)]
 pub struct Relay {
     /// Set when the prompt is sent. Anything earlier is the replay of a loaded session.
     pub session: Option<SessionId>,
+    pub replay: Replay,
     mid_line: bool,
     after_tool: bool,
     /// The unfinished ones. A permission request need not repeat what was said of its call.
@@ -23,7 +25,7 @@ impl Relay {
     pub fn pass(&mut self, notification: SessionNotification, reply: &Reply) {
         reply.activity();
         if self.session.as_ref() != Some(&notification.session_id) {
-            return;
+            return self.replay.hear(&notification.update);
         }
         match notification.update {
             SessionUpdate::AgentMessageChunk(chunk) => {
@@ -36,7 +38,7 @@ impl Relay {
             }
             SessionUpdate::ToolCall(call) => {
                 self.after_tool = true;
-                reply.notice(&format!("the agent's tool: {}", call.title));
+                reply.note(&format!("the agent's tool: {}", call.title));
                 self.calls.insert(call.tool_call_id.clone(), call);
             }
             SessionUpdate::ToolCallUpdate(update) => {

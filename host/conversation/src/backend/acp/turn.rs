@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use agent_client_protocol::schema::ProtocolVersion;
 use agent_client_protocol::v1::schema::{
-    AgentCapabilities, CancelNotification, ContentBlock, EnvVariable, Implementation, InitializeRequest,
+    AgentCapabilities, CancelNotification, ContentBlock, EnvVariable, ImageContent, Implementation, InitializeRequest,
     LoadSessionRequest, McpServer, McpServerStdio, NewSessionRequest, PromptRequest, RequestPermissionRequest,
     ResumeSessionRequest, SessionConfigOption, SessionConfigOptionCategory, SessionId, SessionNotification,
     SetSessionConfigOptionRequest, StopReason, TextContent,
@@ -13,12 +13,13 @@ use agent_client_protocol::v1::schema::{
 use agent_client_protocol::v1::{ConnectionTo, Responder};
 use agent_client_protocol::{self as acp, Agent, Client, ConnectTo, ErrorCode, UntypedMessage};
 use agentui_base::sync::lock;
+use serde_json::json;
 
 use super::relay::Relay;
-use super::{Acp, permission};
+use super::{Acp, permission, replay};
 use crate::backend::{BackendError, Completion, Request, program};
 use crate::reply::Reply;
-use crate::turn::ProgramSession;
+use crate::turn::{Image, ProgramSession};
 
 type Connection = ConnectionTo<Agent>;
 
@@ -92,13 +93,16 @@ impl Turn<'_> {
 
     async fn converse(&self, connection: &Connection, relay: &Mutex<Relay>) -> Result<Completion, Error> {
         let Opened { id, prompt, .. } = tokio::select! {
-            opened = self.open(connection) => opened?,
+            opened = self.open(connection, relay) => opened?,
             () = self.reply.stopped() => return Ok(Completion::Stopped),
         };
         self.reply.session(self.agent.program.session(id.to_string(), self.folder));
         lock(relay).session = Some(id.clone());
 
-        let prompt = PromptRequest::new(id.clone(), vec![ContentBlock::Text(TextContent::new(prompt))]);
+        let picture = |image: &Image| ContentBlock::Image(ImageContent::new(&image.base64, &image.media_type));
+        let content =
+            [ContentBlock::Text(TextContent::new(prompt))].into_iter().chain(self.request.prompt.images().map(picture));
+        let prompt = PromptRequest::new(id.clone(), content.collect());
         let mut answer = std::pin::pin!(connection.send_request(prompt).block_task());
         let response = tokio::select! {
             response = &mut answer => response?,
@@ -112,23 +116,26 @@ impl Turn<'_> {
             StopReason::Cancelled => Ok(Completion::Stopped),
             StopReason::Refusal => Err(failed("the agent refused to continue")),
             StopReason::MaxTurnRequests => {
-                self.reply.notice("the agent stopped at its limit of requests for one turn");
+                self.reply.note("the agent stopped at its limit of requests for one turn");
                 Ok(Completion::Finished)
             }
             _ => Ok(Completion::Finished),
         }
     }
 
-    async fn open(&self, connection: &Connection) -> Result<Opened, Error> {
+    async fn open(&self, connection: &Connection, relay: &Mutex<Relay>) -> Result<Opened, Error> {
         let client = Implementation::new("agentui", env!("CARGO_PKG_VERSION"));
         let hello = InitializeRequest::new(ProtocolVersion::V1).client_info(client);
         let agent = connection.send_request(hello).block_task().await?;
         if agent.protocol_version != ProtocolVersion::V1 {
             return Err(failed(format!("the agent speaks ACP version {}, and not version 1", agent.protocol_version)));
         }
+        if self.request.prompt.images().next().is_some() && !agent.agent_capabilities.prompt_capabilities.image {
+            return Err(failed("this agent takes no images"));
+        }
         self.reply.activity();
 
-        let opened = match self.reopen(connection, &agent.agent_capabilities).await? {
+        let opened = match self.reopen(connection, &agent.agent_capabilities, relay).await? {
             Some(opened) => opened,
             None => {
                 let new = connection
@@ -139,11 +146,7 @@ impl Turn<'_> {
             }
         };
         if let Some(model) = &self.agent.model {
-            let mut options = opened.options.iter().flatten();
-            let option = options.find(|option| option.category == Some(SessionConfigOptionCategory::Model));
-            let option = option.ok_or_else(|| failed("this agent offers no choice of model"))?;
-            let choose = SetSessionConfigOptionRequest::new(opened.id.clone(), option.id.clone(), model.as_str());
-            connection.send_request(choose).block_task().await?;
+            choose_model(connection, &opened, model).await?;
         }
         self.reply.activity();
         Ok(opened)
@@ -156,7 +159,12 @@ impl Turn<'_> {
         Ok(vec![McpServer::Stdio(McpServerStdio::new("agentui", mcp.executable).args(mcp.arguments).env(variables))])
     }
 
-    async fn reopen(&self, connection: &Connection, can: &AgentCapabilities) -> Result<Option<Opened>, Error> {
+    async fn reopen(
+        &self,
+        connection: &Connection,
+        can: &AgentCapabilities,
+        relay: &Mutex<Relay>,
+    ) -> Result<Option<Opened>, Error> {
         let Some(session) = self.session else { return Ok(None) };
         let id = SessionId::new(session.id.as_str());
         let options = if can.session_capabilities.resume.is_some() {
@@ -166,7 +174,11 @@ impl Turn<'_> {
         } else if can.load_session {
             let load =
                 connection.send_request(LoadSessionRequest::new(id.clone(), self.folder).mcp_servers(self.servers()?));
-            load.block_task().await.map(|loaded| loaded.config_options)
+            let loaded = load.block_task().await;
+            if loaded.is_ok() {
+                replay::wait_for_end(self.request.said_in_session(), || lock(relay).replay).await;
+            }
+            loaded.map(|loaded| loaded.config_options)
         } else {
             return Ok(None);
         };
@@ -178,5 +190,19 @@ impl Turn<'_> {
             }
             Err(Error::Disconnected) => Err(Error::Disconnected),
         }
+    }
+}
+
+async fn choose_model(connection: &Connection, session: &Opened, model: &str) -> Result<(), Error> {
+    let mut options = session.options.iter().flatten();
+    if let Some(option) = options.find(|option| option.category == Some(SessionConfigOptionCategory::Model)) {
+        let choose = SetSessionConfigOptionRequest::new(session.id.clone(), option.id.clone(), model);
+        return Ok(connection.send_request(choose).block_task().await.map(drop)?);
+    }
+    // Gemini CLI has this earlier method, which the protocol has since dropped.
+    let choose = UntypedMessage::new("session/set_model", json!({ "sessionId": session.id, "modelId": model }))?;
+    match connection.send_request(choose).block_task().await {
+        Err(error) if error.code == ErrorCode::METHOD_NOT_FOUND => Err(failed("this agent offers no choice of model")),
+        answer => Ok(answer.map(drop)?),
     }
 }

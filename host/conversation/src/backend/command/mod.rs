@@ -38,6 +38,10 @@ impl Backend for Command {
         format!("command {}", self.program.name())
     }
 
+    fn takes_images(&self) -> bool {
+        false
+    }
+
     fn stream<'a>(
         &'a self,
         request: &'a Request,

@@ -17,11 +17,13 @@ pub struct HttpError {
     /// The same request will never work.
     pub is_rejection: bool,
     pub retry_after: Option<Duration>,
+    /// In lower case, all that the server said against a request that it found malformed.
+    pub complaint: Option<String>,
 }
 
 impl HttpError {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), is_passing: false, is_rejection: false, retry_after: None }
+        Self { message: message.into(), is_passing: false, is_rejection: false, retry_after: None, complaint: None }
     }
 
     pub fn passing(message: String) -> Self {
@@ -32,9 +34,15 @@ impl HttpError {
         Self { is_rejection: true, ..Self::new(message) }
     }
 
+    pub fn filtered() -> Self {
+        Self::rejection("the server's content filter stopped the reply")
+    }
+
     /// A response that is not an event stream.
     pub fn of_response(status: StatusCode, headers: &HeaderMap, body: &str) -> Self {
         let json: Value = serde_json::from_str(body).unwrap_or_else(|_| body.into());
+        // Gemini puts its error in a list.
+        let json = json.get(0).unwrap_or(&json);
         let error = json.get("error").filter(|error| !error.is_null());
         let fault = match error {
             Some(error) if status.is_success() => Self::of_error(error),
@@ -42,7 +50,11 @@ impl HttpError {
             _ if status.is_redirection() => {
                 Self::new(format!("the server redirects (HTTP {status}); correct base_url"))
             }
-            error => Self::classify(Some(status.as_u16()), error.unwrap_or(&json)),
+            error => {
+                let fault = Self::classify(Some(status.as_u16()), error.unwrap_or(json));
+                let is_about_form = matches!(status.as_u16(), 400 | 422) && !fault.is_rejection && !fault.is_passing;
+                Self { complaint: is_about_form.then(|| body.to_lowercase()), ..fault }
+            }
         };
         let retry_after = headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok());
         Self { retry_after: retry_after.and_then(|value| parse_retry_after(value, SystemTime::now())), ..fault }
@@ -56,8 +68,7 @@ impl HttpError {
 
     fn classify(status: Option<u16>, error: &Value) -> Self {
         let whole = error.to_string();
-        let detail =
-            plain_text::one_line(error["message"].as_str().or(error.as_str()).unwrap_or(&whole), DETAIL_LENGTH);
+        let detail = plain_text::one_line(wording(error).unwrap_or(&whole), DETAIL_LENGTH);
         let text = whole.to_lowercase().replace('_', " ");
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase));
         let describe = |name: &str| {
@@ -74,7 +85,7 @@ impl HttpError {
             || says(&["context length", "context size", "context window", "prompt is too long"])
         {
             Self::rejection(describe("context overflow") + " (shorten the prompt, or split the conversation)")
-        } else if status == Some(401) || says(&["invalid api key", "authentication error"]) {
+        } else if status == Some(401) || says(&["valid api key", "api key not valid", "authentication error"]) {
             Self::rejection(describe("bad key"))
         } else if says(&["model"])
             && (status == Some(404) || says(&["not found", "does not exist", "not a valid model"]))
@@ -87,6 +98,15 @@ impl HttpError {
         } else {
             Self::new(describe("the server reported an error"))
         }
+    }
+}
+
+/// The sentence in an error, wherever its server puts that.
+fn wording(error: &Value) -> Option<&str> {
+    match error {
+        Value::String(sentence) => Some(sentence),
+        Value::Array(errors) => wording(errors.first()?),
+        _ => ["message", "detail", "msg", "error"].into_iter().find_map(|field| wording(error.get(field)?)),
     }
 }
 
