@@ -67,7 +67,7 @@ impl Hub {
                 std::fs::remove_dir_all(self.data.question_files(id)).ok();
             }
             if batch.len() == STEPS_A_FOLD {
-                upkeep::fold_log(db).ok();
+                self.fold_log(db).ok();
             }
         }
         if !ids.is_empty() {
@@ -84,9 +84,9 @@ impl Hub {
         while self.in_turn(|| upkeep::shrink_a_little(db))? {
             steps += 1;
             if steps % STEPS_A_FOLD == 0 {
-                upkeep::fold_log(db)?;
+                self.fold_log(db).ok();
             }
         }
-        self.fold_log(db)
+        self.fold_and_cut_log(db)
     }
 }

@@ -62,7 +62,7 @@ impl Hub {
                     }
                     continue;
                 }
-                () = self.upkeep.fold_is_due.notified() => self.aside(Self::fold_log).await,
+                () = self.upkeep.fold_is_due.notified() => self.aside(Self::fold_and_cut_log).await,
                 _ = ticks.tick() => {
                     let changes = self.upkeep.changes.load(Relaxed);
                     let is_pause = std::mem::replace(&mut changes_at_last_tick, changes) == changes;
@@ -78,16 +78,21 @@ impl Hub {
         }
     }
 
-    /// It blocks, so it is for [`Self::aside`].
+    /// It blocks, so it is for [`Self::aside`]. If the log grew instead, the board's own thread would have to fold it.
     pub(crate) fn fold_log(&self, db: &Connection) -> rusqlite::Result<()> {
         self.upkeep.changes.store(0, Relaxed);
         store::upkeep::put_off_folding(db, 0)?;
         store::upkeep::fold_log(db)?;
-        // This one has only what was written during the first, so the log is far more likely to end up wholly folded.
-        store::upkeep::fold_log(db)?;
         // Nothing is lost by giving up, and waiting for another process would keep every writer waiting.
         db.busy_timeout(Duration::ZERO)?;
-        self.in_turn(|| store::upkeep::restart_log(db))
+        let restarted = self.in_turn(|| store::upkeep::restart_log(db));
+        db.busy_timeout(store::BUSY_TIMEOUT).and(restarted)
+    }
+
+    /// The same, when no more is about to be written, so that the log's space comes back too.
+    pub(crate) fn fold_and_cut_log(&self, db: &Connection) -> rusqlite::Result<()> {
+        store::upkeep::cut_log_at_restart(db)?;
+        self.fold_log(db)
     }
 
     /// Deletes the files that no question uses.

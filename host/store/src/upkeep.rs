@@ -47,14 +47,27 @@ pub fn put_off_folding(db: &Connection, pages: u32) -> Result<()> {
 
 /// Copies the write-ahead log into the database. It waits for the disk, and keeps no writer waiting.
 pub fn fold_log(db: &Connection) -> Result<()> {
+    // SQLite flushes the database only in a pass during which nobody wrote. Each pass is shorter than the one before,
+    // so one of these very likely does, and leaves little for `restart_log` to flush.
+    const PASSES: usize = 5;
+    (0..PASSES).try_for_each(|_| fold_once(db))
+}
+
+fn fold_once(db: &Connection) -> Result<()> {
     db.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))
 }
 
-/// Starts a log that has been folded afresh, and cuts its file short. The first write after a fold does that, and must
-/// wait for the disk, so this spares some question's write from being the one.
+/// Folds what was written since [`fold_log`], and starts the log afresh. No other write may come between the two, or
+/// the log would go on growing.
 pub fn restart_log(db: &Connection) -> Result<()> {
-    db.pragma_update(None, "journal_size_limit", 0)?;
+    fold_once(db)?;
     db.execute("INSERT OR REPLACE INTO settings VALUES ('log_restarted_at', ?)", [clock::now()]).map(drop)
+}
+
+/// Has this connection cut the log's file short when it restarts it. While the log is about to fill again, that only
+/// makes work for the disk.
+pub fn cut_log_at_restart(db: &Connection) -> Result<()> {
+    db.pragma_update(None, "journal_size_limit", 0)
 }
 
 /// Gives back a few free pages, and tells whether there were any.
@@ -68,4 +81,25 @@ pub fn shrink_a_little(db: &Connection) -> Result<bool> {
 /// Folds the log and cuts its file to nothing, so that it keeps no copy of what was deleted. Writers wait for it.
 pub fn empty_log(db: &Connection) -> Result<()> {
     db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
+}
+
+#[cfg(test)]
+mod tests {
+    use agentui_base::data_dir::DataDir;
+
+    use super::*;
+
+    #[test]
+    fn the_log_restarts_although_another_wrote_after_it_was_folded() {
+        let folder = tempfile::tempdir().unwrap();
+        let data = DataDir::at(folder.path());
+        let (writer, db) = (crate::open(&data).unwrap(), crate::open_again(&data).unwrap());
+        let log_bytes = || data.database().with_extension("db-wal").metadata().unwrap().len();
+        crate::setting(&writer, "long", || "x".repeat(1_000_000)).unwrap();
+        fold_log(&db).unwrap();
+        crate::setting(&writer, "longer", || "x".repeat(1_000_000)).unwrap();
+        assert!(log_bytes() > 1_000_000);
+        cut_log_at_restart(&db).and_then(|()| restart_log(&db)).unwrap();
+        assert!(log_bytes() < 100_000, "{}", log_bytes());
+    }
 }
