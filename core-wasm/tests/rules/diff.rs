@@ -191,6 +191,19 @@ fn what_would_be_misread_is_plain_and_names_the_command() {
 }
 
 #[test]
+fn a_diff_that_was_cut_or_edited_anywhere_gets_a_warning() {
+    let git = "diff --git a/x b/x\nindex 1..2\n--- a/x\n+++ b/x\n";
+    let (whole, cut) = ("@@ -1 +1 @@\n-a\n+b\n", "@@ -1,2 +1,2 @@\n-a\n+b\n");
+    let warning = |text: String| read(&text).warning().unwrap_or_default();
+    assert!(warning(format!("{git}{cut}{git}{whole}")).contains("middle of a hunk"));
+    assert!(warning(format!("{git}{cut}{whole}")).contains("middle of a hunk"));
+    assert!(warning(format!("{git}{whole}def f():\n-    check()\n")).contains("outside any hunk"));
+    assert!(warning(format!("{git}{whole}...\n+drop()\n{git}{whole}")).contains("outside any hunk"));
+    assert_eq!(warning(format!("{git}{whole}\nThis changes:\n- one\n---\n")), "");
+    assert_eq!(warning(format!("{git}{whole}-- \n2.50\n\nFrom 1234567 Mon\n+1 from me\n{git}{whole}")), "");
+}
+
+#[test]
 fn what_cannot_be_seen_is_named() {
     let names = |text: &str, setting| unseen::find(text, setting).map(|(_, name)| name).collect::<Vec<_>>().join(" ");
     let text =

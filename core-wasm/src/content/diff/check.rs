@@ -1,13 +1,13 @@
 //! Tells a unified diff from text that would be misread as one.
 
 use super::hunk::Hunk;
-use super::parse::{self, Parsed};
+use super::parse::{self, Doubt, Parsed};
 use super::{File, Line, LineKind};
 
 pub enum Reading<'a> {
     Diff {
         files: Vec<File<'a>>,
-        is_cut_short: bool,
+        doubt: Option<Doubt>,
     },
     /// Why it cannot be read, and the command that would work.
     Plain(&'static str),
@@ -25,11 +25,11 @@ pub fn read(text: &str) -> Reading<'_> {
     if let Some(why) = other_format(&lines) {
         return Reading::Plain(why);
     }
-    let Parsed { files, ends_early } = parse::parse_lines(&lines);
+    let Parsed { files, doubt } = parse::parse_lines(&lines);
     if let Some(why) = files.iter().find_map(flaw).or_else(|| has_no_change(&files).then_some(NO_CHANGE)) {
         return Reading::Plain(why);
     }
-    Reading::Diff { is_cut_short: ends_early && files.last().is_some_and(File::is_from_a_program), files }
+    Reading::Diff { files, doubt }
 }
 
 impl Reading<'_> {
@@ -37,8 +37,12 @@ impl Reading<'_> {
     pub fn warning(&self) -> Option<String> {
         match self {
             Self::Plain(why) => Some(format!("This is shown as plain text, and not as a diff, because {why}.")),
-            Self::Diff { is_cut_short, .. } => is_cut_short.then(|| {
-                "The diff ends in the middle of a hunk, so some of it is missing; give all that git diff prints.".into()
+            Self::Diff { doubt, .. } => doubt.map(|doubt| {
+                let what = match doubt {
+                    Doubt::CutShort => "The diff breaks off in the middle of a hunk, so some of it is missing",
+                    Doubt::Uncounted => "Lines outside any hunk start with + or -. They are shown, but not as changes",
+                };
+                format!("{what}; give just what git diff prints.")
             }),
         }
     }

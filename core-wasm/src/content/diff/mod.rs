@@ -10,7 +10,7 @@ mod words;
 
 pub use check::{Reading, read};
 pub use file::{File, Line, LineKind, Relation};
-pub use parse::parse;
+pub use parse::{Doubt, parse};
 pub use words::changed_words;
 
 use schemars::JsonSchema;

@@ -21,25 +21,43 @@ pub(super) fn lines(text: &str) -> Vec<&str> {
 
 pub(super) struct Parsed<'a> {
     pub files: Vec<File<'a>>,
-    /// The text ends before the last hunk has the lines that its header promised.
-    pub ends_early: bool,
+    pub doubt: Option<Doubt>,
+}
+
+/// A sign that a program's diff was cut or edited on its way here.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Doubt {
+    /// A hunk has fewer lines than its header promised.
+    CutShort,
+    /// After a hunk and a stray line come more lines that look like changes.
+    Uncounted,
 }
 
 pub(super) fn parse_lines<'a>(lines: &[&'a str]) -> Parsed<'a> {
-    let mut parser = Parser { files: Vec::new(), file: File::default(), expect: Expect::Lines, hunk: Hunk::UNNUMBERED };
+    let (files, file, is_after_stray, doubt) = Default::default();
+    let mut parser = Parser { files, file, expect: Expect::Lines, hunk: Hunk::UNNUMBERED, is_after_stray, doubt };
     let mut rest = lines;
     while !rest.is_empty() {
         rest = &rest[parser.take(rest)..];
     }
     // Up to three blank lines of context are lost whenever a diff's end is trimmed.
-    let ends_early = !matches!(parser.hunk.promised(), (old @ 0..=3, new) if old == new);
+    if matches!(parser.hunk.promised(), (old @ 0..=3, new) if old == new) {
+        parser.hunk = Hunk::UNNUMBERED;
+    }
     parser.finish_file();
-    Parsed { files: parser.files, ends_early }
+    Parsed { files: parser.files, doubt: parser.doubt }
 }
 
 /// Only a line of code can have a carriage return that matters.
 fn bare(line: &str) -> &str {
     line.trim_end_matches('\r')
+}
+
+/// A commit message has rules and list items that start with a dash too.
+fn looks_like_a_change(line: &str) -> bool {
+    let is_prose = line.bytes().all(|byte| byte == b'-')
+        || line.strip_prefix("- ").is_some_and(|rest| !rest.starts_with(char::is_whitespace));
+    line.starts_with(['+', '-']) && !is_prose
 }
 
 struct Parser<'a> {
@@ -48,6 +66,9 @@ struct Parser<'a> {
     /// With `Nothing`, this is prose such as a commit message, where a dash starts a list item and removes nothing.
     expect: Expect,
     hunk: Hunk,
+    /// The last hunk was followed by a line that belongs to no diff, and nothing has begun since.
+    is_after_stray: bool,
+    doubt: Option<Doubt>,
 }
 
 impl<'a> Parser<'a> {
@@ -63,12 +84,16 @@ impl<'a> Parser<'a> {
             self.take_paths(line, next, third);
             return 2;
         } else if line.starts_with("@@") {
+            self.finish_hunk();
             (self.hunk, self.expect) = (Hunk::of(line), Expect::Lines);
             self.file.lines.push(Line::unsigned(LineKind::Hunk, line));
         } else if opening::starts_commit(line) {
             self.open(File::default(), Expect::Nothing);
             self.remark(line);
         } else if self.expect == Expect::Nothing {
+            if self.is_after_stray && looks_like_a_change(line) {
+                self.doubt.get_or_insert(Doubt::Uncounted);
+            }
             self.remark(line);
         } else if self.is_in_header() && (self.hunk.split(line).is_none() || line == SIGNATURE) {
             self.take_other_header(line);
@@ -199,6 +224,7 @@ impl<'a> Parser<'a> {
             // A program's counts can be trusted, so what follows its hunk is prose. A typed hunk may go on.
             if self.file.is_from_a_program() {
                 self.expect = Expect::Nothing;
+                self.is_after_stray = !is_signature && !line.starts_with("Property changes on: ");
             }
         }
     }
@@ -207,13 +233,20 @@ impl<'a> Parser<'a> {
         self.file.lines.push(Line::unsigned(LineKind::Remark, text));
     }
 
+    fn finish_hunk(&mut self) {
+        if self.hunk.promised() != (0, 0) && self.file.is_from_a_program() {
+            self.doubt.get_or_insert(Doubt::CutShort);
+        }
+        (self.hunk, self.is_after_stray) = (Hunk::UNNUMBERED, false);
+    }
+
     fn finish_file(&mut self) {
+        self.finish_hunk();
         let mut file = std::mem::take(&mut self.file);
         if file != File::default() {
             file.settle_endings();
             self.files.push(file);
         }
-        self.hunk = Hunk::UNNUMBERED;
     }
 }
 

@@ -79,7 +79,7 @@ fn counted(text: &str) -> Counts {
         return Counts::new();
     }
     a_diff_hides_no_change(text);
-    let Reading::Diff { files, is_cut_short: false } = diff::read(text) else { panic!("not read as a diff:\n{text}") };
+    let Reading::Diff { files, doubt: None } = diff::read(text) else { panic!("not read as a diff:\n{text}") };
     let count =
         |file: &diff::File| (file.path().unwrap().into(), (file.count(LineKind::Added), file.count(LineKind::Removed)));
     files.iter().filter(|file| !file.is_message()).map(count).collect()
