@@ -65,10 +65,10 @@ fn skipped_line(source: &str) -> Option<&str> {
             counts
         })
     };
-    let (whole, lines) = (describe(source)?, source.trim().lines().collect::<Vec<_>>());
+    let (whole, lines) = (describe(source)?, statements(source));
     let front_matter =
         (lines.first()?.trim() == "---").then(|| lines.iter().skip(1).position(|line| line.trim() == "---"));
-    let statements = (front_matter.flatten().map_or(0, |end| end + 2)..lines.len())
+    let written = (front_matter.flatten().map_or(0, |end| end + 2)..lines.len())
         .filter(|place| !lines[*place].trim().is_empty() && !lines[*place].trim().starts_with("%%"));
     let says_something = |place: &usize| {
         let line = lines[*place].to_lowercase();
@@ -82,20 +82,47 @@ fn skipped_line(source: &str) -> Option<&str> {
         describe(&without).is_some_and(|without| without.len() == whole.len() && tally(&without) == tally(&whole))
     };
     // The first statement names the kind of diagram.
-    statements.skip(1).filter(says_something).find(changes_nothing).map(|place| lines[place].trim())
+    written.skip(1).filter(says_something).find(changes_nothing).map(|place| lines[place].trim())
 }
 
-/// The library reads these but draws something else: a node's `@{ … }` data, and a note just above a frame.
+fn first_word(line: &str) -> String {
+    line.split_whitespace().next().unwrap_or_default().to_lowercase()
+}
+
+fn is_flowchart(source: &str) -> bool {
+    source.lines().any(|line| matches!(&*first_word(line), "flowchart" | "graph"))
+}
+
+/// The lines. In a flowchart, a semicolon outside any label ends one too.
+fn statements(source: &str) -> Vec<&str> {
+    let has_semicolons = is_flowchart(source);
+    let split = |line| {
+        let (line, mut depth, mut is_quoted): (&str, _, _) = (line, 0, false);
+        let can_end = has_semicolons && !line.trim_start().starts_with("%%");
+        line.split(move |char| {
+            match char {
+                '"' | '|' => is_quoted = !is_quoted,
+                '[' | '(' | '{' if !is_quoted => depth += 1,
+                ']' | ')' | '}' if !is_quoted => depth -= 1,
+                _ => {}
+            }
+            can_end && char == ';' && depth <= 0 && !is_quoted
+        })
+    };
+    source.trim().lines().flat_map(split).collect()
+}
+
+/// The library reads these but draws something else: a node's `@{ … }` data, a link that ends in a cross, and a note
+/// just above a frame.
 fn misdrawn_line(source: &str) -> Option<&str> {
     const FRAMES: [&str; 7] = ["alt", "opt", "loop", "par", "critical", "break", "rect"];
     let lines: Vec<_> = source.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let first_word = |line: &str| line.split_whitespace().next().unwrap_or_default().to_lowercase();
     if lines.contains(&"sequenceDiagram") {
         let is_misplaced = |pair: &&[&str]| first_word(pair[0]) == "note" && FRAMES.contains(&&*first_word(pair[1]));
         return lines.windows(2).find(is_misplaced).map(|pair| pair[0]);
     }
-    let is_flowchart = lines.iter().any(|line| matches!(&*first_word(line), "flowchart" | "graph"));
-    lines.into_iter().find(|line| is_flowchart && line.contains("@{"))
+    let is_misdrawn = |line: &&str| ["@{", "--x ", "--x|", ".-x ", "==x "].iter().any(|mark| line.contains(mark));
+    lines.into_iter().find(is_misdrawn).filter(|_| is_flowchart(source))
 }
 
 #[cfg(test)]
@@ -105,6 +132,7 @@ mod tests {
     #[test]
     fn a_line_that_the_library_skips_is_found() {
         assert_eq!(skipped_line("graph TD\n A --> B\n B[open --> C"), Some("B[open --> C"));
+        assert_eq!(skipped_line("graph TD; A --> B; B --> C; C[open --> D"), Some("C[open --> D"));
         assert_eq!(skipped_line("sequenceDiagram\n A->>B: hi\n B wipes the disk"), Some("B wipes the disk"));
     }
 
@@ -112,6 +140,7 @@ mod tests {
     fn a_line_that_the_library_draws_wrongly_is_found() {
         let noted = "sequenceDiagram\n Note over A: always\n alt ok\n A->>B: hi\n end";
         assert_eq!(misdrawn_line(noted), Some("Note over A: always"));
+        assert_eq!(misdrawn_line("graph TD\n A --x B"), Some("A --x B"));
         assert_eq!(misdrawn_line("flowchart LR\n A@{ shape: cyl }"), Some("A@{ shape: cyl }"));
         assert_eq!(misdrawn_line("sequenceDiagram\n alt ok\n Note over A: then\n A->>B: hi\n end"), None);
     }
@@ -121,6 +150,7 @@ mod tests {
         for source in [
             "---\ntitle: T\n---\n%% why\nflowchart LR\n subgraph S [Side]\n direction TB\n A -- yes --> B\n end\n A\n classDef x fill:red",
             "sequenceDiagram\n autonumber\n participant A as Agent\n loop daily\n A->>+B: hi\n end\n Note over A: waits",
+            "graph TD;\n A[\"one; two\"] -->|a; b| B(c; d); B --> C;",
             "stateDiagram-v2\n [*] --> Open\n state Open {\n A --> B : go\n }",
             "classDiagram\n class Hub {\n +wait() Answer\n }\n Hub <|-- Page",
             "erDiagram\n USER ||--o{ ORDER : places\n USER {\n string name PK\n }",
