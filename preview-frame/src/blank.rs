@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use agentui_core::preview::fault::Fault;
+use js_sys::Function;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event};
+use web_sys::{Element, Event, Node};
 
 use crate::dom::{after, listen, property, window};
 use crate::faults;
@@ -56,9 +57,22 @@ fn is_empty() -> bool {
     let Ok(elements) = body.query_selector_all(":not(#stage), #stage[style], #stage[class]") else { return false };
     let takes_room = |element: Element| {
         let rect = element.get_bounding_client_rect();
-        rect.width() > 0.0 && rect.height() > 0.0
+        rect.width() > 0.0 && rect.height() > 0.0 && !is_unpainted_canvas(&element)
     };
     let mut elements = (0..elements.length()).filter_map(|index| elements.get(index)?.dyn_into().ok());
     let has_shadow = body.first_element_child().is_some_and(|stage| property(&stage, "shadowRoot").is_truthy());
     body.inner_text().trim().is_empty() && !body.has_attribute("style") && !has_shadow && !elements.any(takes_room)
+}
+
+/// One with a background or a border may be meant for the person to draw on.
+fn is_unpainted_canvas(element: &Element) -> bool {
+    let pixels = |canvas: &Node| property(canvas, "toDataURL").dyn_ref::<Function>()?.call0(canvas).ok()?.as_string();
+    let Ok(Some(style)) = window().get_computed_style(element) else { return false };
+    let has = |name, value| style.get_property_value(name).is_ok_and(|found| found == value);
+    let is_bare = has("background-color", "rgba(0, 0, 0, 0)")
+        && has("background-image", "none")
+        && has("border-top-width", "0px");
+    // A copy of a canvas has its size, and none of its pixels.
+    let is_as_new = |own| element.clone_node().ok().and_then(|copy| pixels(&copy)) == Some(own);
+    is_bare && !element.has_attribute("data-drawn") && pixels(element).is_some_and(is_as_new)
 }

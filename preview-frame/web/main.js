@@ -1,5 +1,6 @@
 // Starts the frame, and lends it the few things that wasm cannot do.
 import init, { startFrame } from "../agentui-shell.js";
+import "./canvases.js";
 import "./shaders.js";
 
 // WebRTC reaches other hosts whatever the content security policy says.
