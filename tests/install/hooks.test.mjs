@@ -48,6 +48,29 @@ test("a hook that the person put in our group, and a rule that was theirs before
   assert.deepEqual(box.json(FILES[0]), { permissions, hooks: { Stop: [{ hooks: theirs.hooks }] } });
 });
 
+test("a rule that the person adds after installing stays", async (t) => {
+  const box = await home(t);
+  box.addClients(["claude-code"]);
+  await box.succeed(["install"]);
+  const permissions = { allow: ["mcp__agentui__*"] };
+  box.write(FILES[0], pretty({ ...box.json(FILES[0]), permissions }));
+  await box.succeed(["uninstall"]);
+  assert.deepEqual(box.json(FILES[0]), { permissions });
+});
+
+test("bringing our hooks up to date moves none of the person's", async (t) => {
+  const box = await home(t);
+  box.addClients(["codex"]);
+  await box.succeed(["install"]);
+  const settings = box.json(FILES[1]);
+  settings.hooks.Stop.push(theirs);
+  const wanted = structuredClone(settings);
+  settings.hooks.Stop[0].hooks[0].timeout = 1;
+  box.write(FILES[1], pretty(settings));
+  await box.succeed(["install"]);
+  assert.deepEqual(box.json(FILES[1]), wanted);
+});
+
 test("only --allow-tools allows anything, and only our own tools", async (t) => {
   const box = await home(t);
   box.addClients(WITH_HOOKS);

@@ -53,22 +53,32 @@ impl<'a> Allowance<'a> {
         let settings = Settings::read(&self.path, self.client, self.server)?;
         let text = match self.is_in_entry() {
             true => self.client.slot(self.server).write(settings.text(), &[trust()])?,
-            false => lists::append(settings.text(), SECTION, LIST, &rule(self.server))?,
+            false => lists::insert(settings.text(), SECTION, LIST, None, &rule(self.server))?,
         };
-        settings.save(&text, mode).map(|()| Outcome::Added)
+        settings.save(&text, mode)?;
+        if !self.is_in_entry() {
+            self.receipt()?.replace_without_backup(&format!("AgentUI added {}.\n", rule(self.server)), mode)?;
+        }
+        Ok(Outcome::Added)
+    }
+
+    /// A rule looks the same whoever added it, so a file beside the settings says that we did.
+    fn receipt(&self) -> anyhow::Result<UserFile> {
+        UserFile::read(&self.path.with_added_extension("agentui-allowed"))
     }
 
     /// `None` if there is nothing of ours to remove.
     pub fn uninstall(&self, mode: Mode) -> anyhow::Result<Option<Outcome>> {
-        if self.is_in_entry() || !self.is_given() {
+        let receipt = self.receipt()?;
+        if receipt.text().is_empty() {
             return Ok(None);
         }
-        let settings = Settings::read(&self.path, self.client, self.server)?;
-        let original = settings.original();
-        if has_rule(&original, self.server) {
-            return Ok(None);
+        let is_given = self.is_given();
+        if is_given {
+            let settings = Settings::read(&self.path, self.client, self.server)?;
+            settings.save(&remove_rule(settings.text(), &settings.original(), self.server)?, mode)?;
         }
-        settings.save(&remove_rule(settings.text(), &original, self.server)?, mode).map(|()| Some(Outcome::Removed))
+        receipt.delete(mode).map(|()| is_given.then_some(Outcome::Removed))
     }
 }
 

@@ -12,14 +12,19 @@ pub fn read(text: &str) -> anyhow::Result<Value> {
     top_level(&parse(split_mark(text).1)?)?.to_serde_value().context("it cannot be read")
 }
 
-pub fn append(text: &str, section: &str, list: &str, item: &Value) -> anyhow::Result<String> {
+/// With no `place`, or one past the end, the item comes last.
+pub fn insert(text: &str, section: &str, list: &str, place: Option<usize>, item: &Value) -> anyhow::Result<String> {
     let (mark, body) = split_mark(text);
     let root = parse(body)?;
     let settings = top_level(&root)?;
     sole_property(&settings, section)?;
     let lists = settings.object_value_or_create(section).with_context(|| format!("`{section}` is not an object"))?;
     sole_property(&lists, list)?;
-    lists.array_value_or_create(list).with_context(|| format!("`{section}.{list}` is not a list"))?.append(input(item));
+    let items = lists.array_value_or_create(list).with_context(|| format!("`{section}.{list}` is not a list"))?;
+    match place.filter(|place| *place < items.elements().len()) {
+        Some(place) => items.insert(place, input(item)),
+        None => items.append(input(item)),
+    };
     Ok(format!("{mark}{root}"))
 }
 

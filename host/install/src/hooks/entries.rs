@@ -25,11 +25,13 @@ struct Found {
     hook: Value,
     /// Of its group in the event's list, and of itself in the group.
     place: (usize, usize),
+    /// Its group has no other hook.
+    is_alone: bool,
 }
 
 impl Entries<'_> {
     pub fn state(&self, text: &str) -> anyhow::Result<HooksState> {
-        let (found, wanted) = (self.find(text)?, self.find(&self.add_to("")?)?);
+        let (found, wanted) = (self.find(text)?, self.find(&self.written_in("", &Value::Null)?)?);
         let is_found = |wanted: &Found| {
             found.iter().any(|it| it.event == wanted.event && it.matcher == wanted.matcher && it.hook == wanted.hook)
         };
@@ -42,12 +44,13 @@ impl Entries<'_> {
         })
     }
 
-    /// After the person's own, since Codex remembers by its place which hook has been trusted.
-    pub fn add_to(&self, text: &str) -> anyhow::Result<String> {
+    /// Where ours were, or else after the person's own, since Codex remembers by its place which hook has been trusted.
+    pub fn written_in(&self, text: &str, original: &Value) -> anyhow::Result<String> {
+        let mut earlier = self.find(text)?;
         // The client gives this to a shell, which on Windows would take a backslash for an escape.
         let program = self.server.binary.replace(std::path::MAIN_SEPARATOR, "/");
         let command = format!("{} hook {}", shlex::try_quote(&program)?, self.cli_id);
-        self.subscriptions.iter().try_fold(text.to_owned(), |text, subscription| {
+        self.subscriptions.iter().try_fold(self.remove_from(text, original)?, |text, subscription| {
             let timeout = subscription.timeout_seconds * self.timeout_units_a_second;
             let mut hook = json!({ "type": "command", "command": command, "timeout": timeout });
             subscription.flags.iter().for_each(|flag| hook[flag] = true.into());
@@ -55,7 +58,8 @@ impl Entries<'_> {
                 Some(matcher) => json!({ "matcher": matcher, "hooks": [hook] }),
                 None => json!({ "hooks": [hook] }),
             };
-            lists::append(&text, SECTION, subscription.event, &group)
+            let replaced = earlier.extract_if(.., |found| found.event == subscription.event && found.is_alone).next();
+            lists::insert(&text, SECTION, subscription.event, replaced.map(|found| found.place.0), &group)
         })
     }
 
@@ -79,7 +83,8 @@ impl Entries<'_> {
                 for (place, hook) in items(&group["hooks"]).filter(|(_, hook)| is_ours(hook, self.cli_id, self.server))
                 {
                     let (event, matcher) = (event.clone(), group["matcher"].clone());
-                    found.push(Found { event, matcher, hook, place: (group_place, place) });
+                    let is_alone = items(&group["hooks"]).len() == 1;
+                    found.push(Found { event, matcher, hook, place: (group_place, place), is_alone });
                 }
             }
         }

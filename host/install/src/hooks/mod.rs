@@ -81,7 +81,7 @@ impl<'a> Hooks<'a> {
         match &self.form {
             Form::Entries(entries) => {
                 let settings = Settings::read(&self.path, self.client, self.server)?;
-                settings.save(&entries.add_to(&entries.remove_from(settings.text(), &settings.original())?)?, mode)?;
+                settings.save(&entries.written_in(settings.text(), &settings.original())?, mode)?;
             }
             Form::Plugin(plugin) => plugin.write(&self.path, mode)?,
         }
