@@ -179,6 +179,11 @@ test("only a plan opens a browser", async (t) => {
 
 test("characters that could disguise a command are spelled out", async (t) => {
   const { spec } = await asked(t, bash("ls \u202e\u200b\r"));
-  assert.equal(spec.title, "Run this command? ls \\u{202e}\\u{200b}\\u{d}");
+  assert.equal(spec.title, "Run this command? ls <U+202E><U+200B><CR>");
   assert.doesNotMatch(JSON.stringify(spec.content), /[\u202e\u200b]/);
+});
+
+test("the title tells how long a padded command is", async (t) => {
+  assert.match((await asked(t, bash(`ls${"\n".repeat(80)}rm x`))).spec.title, /^Run this command of 81 lines\?/);
+  assert.match((await asked(t, bash(`ls${" ".repeat(900)}; rm x`))).spec.title, /of 908 characters\?/);
 });

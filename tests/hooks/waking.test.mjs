@@ -85,6 +85,14 @@ test("a waker outlasts its hub", async (t) => {
   assert.equal((await waker.exited).code, 2);
 });
 
+test("with no hub running, a later waker and a new turn each call a waker off", async (t) => {
+  const { box, assertNotWoken, waker } = await idle(t);
+  await killHub(box);
+  const later = hook(box, "claude-code", "Stop");
+  assert.deepEqual(await waker.exited, SILENCE);
+  await assertNotWoken(later);
+});
+
 test("waking can be turned off, and a headless run is not kept alive for it", async (t) => {
   const box = await sandbox(t);
   await post(box, (await (await inConversation(box)).call("ui_ask", QUESTION)).sessionId, "dismiss");

@@ -81,13 +81,22 @@ pub fn mark_html(name: &str) -> String {
 
 /// Escaped text, with a mark in the place of each character that cannot be seen.
 pub fn to_html(text: &str, setting: Setting) -> String {
-    let (mut html, mut copied) = (String::new(), 0);
+    replace(text, setting, escape_html, mark_html)
+}
+
+/// Plain text, with the name of each character of code that cannot be seen in its place.
+pub fn spelled_out(text: &str) -> String {
+    replace(text, Setting::Code, str::to_owned, str::to_owned)
+}
+
+fn replace(text: &str, setting: Setting, seen: fn(&str) -> String, unseen: fn(&str) -> String) -> String {
+    let (mut written, mut copied) = (String::new(), 0);
     for (span, name) in find(text, setting) {
-        html += &escape_html(&text[copied..span.start]);
-        html += &mark_html(&name);
+        written += &seen(&text[copied..span.start]);
+        written += &unseen(&name);
         copied = span.end;
     }
-    html + &escape_html(&text[copied..])
+    written + &seen(&text[copied..])
 }
 
 /// The lines of a text. A carriage return before a line feed is kept, to be marked, unless every line has one.

@@ -60,14 +60,16 @@ impl Client {
         }
     }
 
-    /// The questions to wake the agent for, or `None` once there is no need. It waits out a hub that is away.
-    pub async fn await_wake(&self, only_fresh: bool) -> Option<Vec<String>> {
-        loop {
+    /// The questions to wake the agent for, or `None` once there is no need. It waits out a hub that is away, for
+    /// as long as it `is_wanted`.
+    pub async fn await_wake(&self, only_fresh: bool, is_wanted: impl Fn() -> bool) -> Option<Vec<String>> {
+        while is_wanted() {
             match self.link.park_if_running(Request::AwaitWake { only_fresh }).await {
                 Some(Response::Wake(ids)) => return Some(ids),
                 None if self.data().database().exists() => sleep(LOOK_FOR_HUB_EVERY).await,
-                Some(_) | None => return None,
+                Some(_) | None => break,
             }
         }
+        None
     }
 }

@@ -8,6 +8,7 @@ mod clients;
 mod event;
 mod launcher;
 mod session_note;
+mod waker_note;
 mod waking;
 
 pub use clients::{AgentCli, CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE, Setup, Subscription, ToolCall};
@@ -66,7 +67,7 @@ impl Run<'_> {
                     return self.stand_by(true).await;
                 }
             }
-            Moment::TurnBegan => self.client.signal(Signal::TurnBegan { lane: lane.clone() }).await,
+            Moment::TurnBegan => self.begin_turn().await,
             Moment::Asks(ask) => return self.ask(ask).await,
             Moment::CallEnded { key, outcome } => {
                 self.client.signal(Signal::CallEnded { call: self.call(key), outcome: outcome.clone() }).await;
@@ -76,7 +77,7 @@ impl Run<'_> {
                 if let Some(ask) = last_ask
                     && let Ok(reply @ Outcome::Reply(_)) = self.ask(ask).await
                 {
-                    self.client.signal(Signal::TurnBegan { lane: lane.clone() }).await;
+                    self.begin_turn().await;
                     return Ok(reply);
                 }
                 if lane.is_empty() {
@@ -85,10 +86,18 @@ impl Run<'_> {
             }
             Moment::Left => {
                 session_note::remove(self.client.data(), self.cli, session);
+                waker_note::remove(&self.client);
                 self.client.signal(Signal::Left).await;
             }
         }
         Ok(Outcome::Silence)
+    }
+
+    async fn begin_turn(&self) {
+        if self.event.lane.is_empty() {
+            waker_note::remove(&self.client);
+        }
+        self.client.signal(Signal::TurnBegan { lane: self.event.lane.clone() }).await;
     }
 
     fn call(&self, key: &str) -> Call {

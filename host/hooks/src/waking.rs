@@ -10,6 +10,7 @@ use agentui_protocol::hooks::Signal;
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
+use crate::waker_note::WakerNote;
 use crate::{Outcome, Run};
 
 pub const WAKE_FLAG: &str = "--wake";
@@ -59,7 +60,9 @@ impl Run<'_> {
     }
 
     pub(crate) async fn wake(&self, only_fresh: bool) -> anyhow::Result<Outcome> {
-        let woken_for = tokio::time::timeout(LONGEST_WAIT, self.client.await_wake(only_fresh)).await;
+        let note = WakerNote::write(&self.client)?;
+        let waiting = self.client.await_wake(only_fresh, || note.is_current());
+        let woken_for = tokio::time::timeout(LONGEST_WAIT, waiting).await;
         let Ok(Some(ids)) = woken_for else { return Ok(Outcome::Silence) };
         // The person may have turned waking off while this waited.
         let config = Config::of_file(self.client.data());

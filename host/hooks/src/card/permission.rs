@@ -4,26 +4,21 @@ use std::path::PathBuf;
 
 use agentui_base::plain_text::one_line;
 use agentui_conversation::asking::Evidence;
+use agentui_core::content::unseen::spelled_out;
 use serde_json::{Value, json};
 
 use super::{ALLOW, Grant, REFUSE, actions};
 
 const NAME_LENGTH: usize = 48;
+/// A command of this size may go on below the buttons, and padding could make it look as if it did not.
+const LONG_LINES: usize = 6;
+const LONG_CHARACTERS: usize = 400;
 
 pub struct Permission {
     title: String,
     folder: PathBuf,
     blocks: Vec<Value>,
     pub grants: Vec<Grant>,
-}
-
-/// Writes the characters that could hide or reorder a part of a command as escapes.
-fn spelled_out(text: &str) -> String {
-    let can_deceive = |char: char| {
-        let is_format = matches!(char, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
-        is_format || char.is_control() && !matches!(char, '\n' | '\t')
-    };
-    text.chars().map(|char| if can_deceive(char) { char.escape_unicode().to_string() } else { char.into() }).collect()
 }
 
 impl Permission {
@@ -33,7 +28,13 @@ impl Permission {
     }
 
     pub fn to_run(command: &str, folder: PathBuf) -> Self {
-        Self::new("Run this command?", command, folder, Evidence::Command(spelled_out(command)).block())
+        let lines = command.lines().count();
+        let question = match (lines, command.chars().count()) {
+            (LONG_LINES.., _) => format!("Run this command of {lines} lines?"),
+            (_, length @ LONG_CHARACTERS..) => format!("Run this command of {length} characters?"),
+            _ => "Run this command?".to_owned(),
+        };
+        Self::new(&question, command, folder, Evidence::Command(spelled_out(command)).block())
     }
 
     pub fn to_edit(path: &str, before: String, after: String, folder: PathBuf) -> Self {

@@ -19,7 +19,8 @@ const SERVER = "agentui";
 /** @param {{ client: Client, directory: string, worktree: string }} context */
 export const AgentUI = async ({ client, directory, worktree }) => {
   if (!["", "0", "false"].includes(process.env.AGENT_UI_NO_HOOKS ?? "")) return {};
-  const headless = process.argv[2] === "run";
+  // Flags may come before the command.
+  const headless = process.argv.includes("run", 2);
   /** @type {Map<string, string>} The session that started each subagent's. */
   const parents = new Map();
   /** @type {Map<string, Voice>} Without these a new turn would leave plan mode, or change the model. */
