@@ -72,9 +72,9 @@ fn followed_controls(block: &Block) -> Vec<&str> {
     match block {
         Block::Computed(computed) => computed.args.iter().map(String::as_str).collect(),
         Block::Sample(sample) => vec![&sample.rule.control],
-        Block::Markdown(markdown) if markdown.bind => bind::ids(&markdown.value).collect(),
-        Block::Code(code) if code.bind => bind::ids(&code.value).collect(),
-        Block::Markdown(_) | Block::Code(_) | Block::Diff(_) | Block::Image(_) => Vec::new(),
+        Block::Markdown(_) | Block::Code(_) | Block::Diff(_) | Block::Image(_) => {
+            block.bound_text().into_iter().flat_map(bind::ids).collect()
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use crate::dom;
 use crate::hub::Hub;
 
 const LOOK_EVERY_MS: u32 = 100;
+const TRIES_TO_REVEAL: u32 = 50;
 /// An element with no more than this many pixels cut off is in view.
 const MARGIN: f64 = 8.0;
 
@@ -47,7 +48,17 @@ impl Lookout {
 }
 
 pub fn reveal(hub: Hub, part: &Part) {
-    let Some(element) = Finder::new(hub).find(part) else { return };
+    approach(hub, part.clone(), TRIES_TO_REVEAL);
+}
+
+/// Going to a section that has not come yet fetches it, and only then can the part be found in it.
+fn approach(hub: Hub, part: Part, tries_left: u32) {
+    let Some(element) = Finder::new(hub).find(&part) else { return };
+    if dom::is(&element, ".chunk") && tries_left > 0 {
+        dom::after(LOOK_EVERY_MS, move || approach(hub, part, tries_left - 1));
+    } else if tries_left < TRIES_TO_REVEAL {
+        mark(hub);
+    }
     let is_tall = element.get_bounding_client_rect().height() > window_height() / 2.0;
     let options = ScrollIntoViewOptions::new();
     options.set_block(if is_tall { ScrollLogicalPosition::Start } else { ScrollLogicalPosition::Center });
@@ -57,14 +68,22 @@ pub fn reveal(hub: Hub, part: &Part) {
 pub fn mark(hub: Hub) {
     dom::find_all(".question .changed").iter().for_each(|element| drop(element.class_list().remove_1("changed")));
     let mut finder = Finder::new(hub);
-    let parts = hub.peek(Desk::changed_parts);
-    parts.iter().filter_map(|part| finder.find(part)).for_each(|element| drop(element.class_list().add_1("changed")));
+    let each_line = |part: Part| match part {
+        Part::Passage { block, lines: [first, last] } => {
+            (first..=last).map(|line| Part::Line { block, line }).collect()
+        }
+        other => vec![other],
+    };
+    let parts = hub.peek(Desk::changed_parts).into_iter().flat_map(each_line);
+    let drawn = parts.filter_map(|part| finder.find(&part)).filter(|element| !dom::is(element, ".chunk"));
+    drawn.for_each(|element| drop(element.class_list().add_1("changed")));
 }
 
 /// Finds the elements of the open question's parts.
 struct Finder {
     blocks: Vec<u64>,
-    /// For each markdown block, its elements with their first and last lines, in order.
+    /// For each markdown block, its elements with their first and last lines, in order. A section that has not
+    /// come yet counts as one line.
     passages: HashMap<usize, Vec<(usize, usize, HtmlElement)>>,
 }
 
@@ -80,7 +99,9 @@ impl Finder {
             Part::Actions => dom::find(".question .dock"),
             Part::Preview => dom::find(".question .preview"),
             Part::Block(block) => self.block(*block),
-            Part::Line { block, line } => self.passage(*block, *line).or_else(|| self.block(*block)),
+            Part::Line { block, line } | Part::Passage { block, lines: [line, _] } => {
+                self.passage(*block, *line).or_else(|| self.block(*block))
+            }
             Part::Control(id) => dom::find(&format!(".question [data-control='{id}']")),
         };
         // The heading stands in for a part that has gone.
@@ -94,11 +115,14 @@ impl Finder {
     fn passage(&mut self, block: usize, line: usize) -> Option<HtmlElement> {
         if !self.passages.contains_key(&block) {
             let with_lines = |element: HtmlElement| {
+                if let Ok(first) = dom::attribute(&element, "data-from-line").parse() {
+                    return Some((first, first, element));
+                }
                 let lines = dom::attribute(&element, "data-lines");
                 let (first, last) = lines.split_once(' ')?;
                 Some((first.parse().ok()?, last.parse().ok()?, element))
             };
-            let passages = dom::within(&self.block(block)?.into(), "[data-lines]");
+            let passages = dom::within(&self.block(block)?.into(), "[data-lines], [data-from-line]:empty");
             let mut passages: Vec<(usize, usize, HtmlElement)> = passages.into_iter().filter_map(with_lines).collect();
             // Footnotes are drawn last, wherever they were written.
             passages.sort_by_key(|(first, ..)| *first);

@@ -102,3 +102,12 @@ test("a 2 MB plan draws only what is near, and its links reach the rest", async 
   assert.ok((await page.locator(".markdown h3").count()) < 500);
   assert.ok(await isOnScreen(heading("Step 7000")));
 });
+
+test("a control that feeds a long bound text gets no inferred view, for either side", async (t) => {
+  const fields = [{ id: "padding", type: "slider", max: 50, default: 10, unit: "px" }];
+  const content = { kind: "markdown", bind: true, value: `Padding is {{padding}}.\n\n${planOf(20_000)}` };
+  const { page, claude, sessionId } = await shown(t, content, { fields });
+  await page.getByText("Padding is 10.").waitFor();
+  assert.equal(await page.locator(".preview").count(), 0);
+  assert.equal((await claude.call("ui_get_state", { sessionId })).session.hasPreview, false);
+});

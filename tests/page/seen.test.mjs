@@ -108,3 +108,22 @@ test("a row that the agent rewrites says so, and takes no press that was already
   await page.keyboard.press("2");
   assert.equal((await claude.ending(ids[0])).choice, "yes");
 });
+
+test("the notice leads to a change deep in a plan that is too long to be drawn whole", async (t) => {
+  const section = (step, text) =>
+    `## Step ${step}\n\n${text} number ${step}, which moves one more table and checks it.`;
+  const long = (changed) => ({
+    ...plan(""),
+    content: Array.from({ length: 4000 }, (_, step) => section(step, step === changed ? "Drop" : "Keep")).join("\n\n"),
+  });
+  const { page, update } = await asked(t, "ui_create", { spec: long() });
+  await update({ spec: long(3000) });
+  await notice(page).waitFor();
+  await pause();
+  await notice(page).click();
+  await page.locator(".changed", { hasText: "Drop number 3000" }).waitFor();
+  await pause();
+  const { y } = await page.locator(".changed").first().boundingBox();
+  assert.ok(y > 0 && y < 600, `${y}`);
+  assert.ok((await page.locator(".changed").count()) < 30);
+});

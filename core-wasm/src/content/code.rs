@@ -33,7 +33,7 @@ pub struct Code {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub read: Option<Provenance>,
-    /// The name of the file in which the hub keeps a long `value`, which is then empty here.
+    /// The name of the file in which the hub keeps a long `value`, of which only the placeholders stay here.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub stored: Option<String>,

@@ -10,6 +10,8 @@ pub mod sample;
 pub mod source;
 pub mod unseen;
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -48,6 +50,20 @@ impl Block {
             Self::Code(block) => Some((&mut block.value, &mut block.stored)),
             Self::Diff(block) => Some((&mut block.value, &mut block.stored)),
             Self::Image(_) | Self::Sample(_) | Self::Computed(_) => None,
+        }
+    }
+
+    /// What stays in the place of a text that is kept apart: its placeholders, from which the preview is planned.
+    pub fn remnant(&self) -> String {
+        let ids: BTreeSet<&str> = self.bound_text().into_iter().flat_map(bind::ids).collect();
+        ids.into_iter().map(|id| format!("{{{{{id}}}}}")).collect()
+    }
+
+    pub(crate) fn bound_text(&self) -> Option<&str> {
+        match self {
+            Self::Markdown(block) => block.bind.then_some(&block.value),
+            Self::Code(block) => block.bind.then_some(&block.value),
+            Self::Diff(_) | Self::Image(_) | Self::Sample(_) | Self::Computed(_) => None,
         }
     }
 

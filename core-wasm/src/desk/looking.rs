@@ -136,7 +136,8 @@ impl Desk {
     pub(super) fn look(&mut self, in_view: Vec<Sight>) {
         let (before, unseen) = (std::mem::take(&mut self.gaze.resting_on), self.unseen());
         self.gaze.fresh.clear();
-        for sight in in_view.into_iter().filter(|sight| unseen.contains(sight)) {
+        let can_be_seen = |sight: &Sight| !matches!(sight.part, Some(Part::Passage { .. })) && unseen.contains(sight);
+        for sight in in_view.into_iter().filter(can_be_seen) {
             let since = before.iter().find(|(known, _)| *known == sight).map_or(self.now, |(_, since)| *since);
             if self.now - since < GLANCE_MS {
                 self.gaze.resting_on.push((sight, since));

@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 
 use crate::content::Block;
+use crate::content::markdown::passages::{self, MOST_PASSAGES, Passage};
 use crate::fingerprint;
 use crate::question::Definition;
 
-/// Markdown past this many lines is taken a block at a time, since the fingerprints are stored.
-const MOST_LINES: usize = 5_000;
+/// Past this, a further document is one part, since the fingerprints are stored.
+const MOST_PARTS: usize = 2 * MOST_PASSAGES;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Part {
@@ -20,6 +21,12 @@ pub enum Part {
     Line {
         block: usize,
         line: usize,
+    },
+    /// The first and last lines of a piece of a very long document. Only a press on the notice vouches for it, since
+    /// a surface may not have drawn all of it.
+    Passage {
+        block: usize,
+        lines: [usize; 2],
     },
     Control(String),
 }
@@ -54,17 +61,16 @@ impl Outline {
     }
 
     fn push_block(&mut self, index: usize, block: &Block) {
-        // The text of a very long block may not have come with it.
-        if let Block::Markdown(markdown) = block
-            && !markdown.value.is_empty()
-        {
-            let lines = || markdown.value.split('\n').zip(1..).filter(|(text, _)| !text.trim().is_empty());
-            if self.parts.len() + lines().take(MOST_LINES).count() < MOST_LINES {
-                for (text, line) in lines() {
-                    self.push(
-                        Part::Line { block: index, line },
-                        &[if markdown.bind { "{" } else { " " }, text].concat(),
-                    );
+        if let Block::Markdown(markdown) = block {
+            let is_whole = markdown.passages.is_empty();
+            let passages = if is_whole { &passages::of(&markdown.value, markdown.bind) } else { &markdown.passages };
+            if !passages.is_empty() && self.parts.len() + passages.len() < MOST_PARTS {
+                for Passage(first, last, print) in passages.iter().copied() {
+                    let part = match is_whole && first == last {
+                        true => Part::Line { block: index, line: first },
+                        false => Part::Passage { block: index, lines: [first, last] },
+                    };
+                    self.push_print(part, print);
                 }
                 return;
             }
@@ -78,7 +84,11 @@ impl Outline {
     }
 
     fn push(&mut self, part: Part, content: &str) {
+        self.push_print(part, fingerprint::of_text(content));
+    }
+
+    fn push_print(&mut self, part: Part, print: u64) {
         self.parts.push(part);
-        self.runs.last_mut().into_iter().for_each(|run| run.push(fingerprint::of_text(content)));
+        self.runs.last_mut().into_iter().for_each(|run| run.push(print));
     }
 }

@@ -57,7 +57,7 @@ impl Rendering {
                     let prose = Prose::of(text);
                     text.html = Some(prose.opening());
                     if !prose.is_sent_whole() {
-                        text.value = String::new();
+                        text.passages = markdown::passages::of(&std::mem::take(&mut text.value), text.bind);
                     }
                     documents.extend(prose.has_chunks().then(|| Arc::new(prose)));
                 }

@@ -21,10 +21,19 @@ pub(crate) struct Place<'a> {
 impl Place<'_> {
     /// For a chunk that is the same in every layout, and so is fetched only once.
     pub fn html(&self) -> String {
+        self.html_with("")
+    }
+
+    /// The same for a section of a document, so that the page can find a line before it has come.
+    pub fn html_from(&self, first_line: usize) -> String {
+        self.html_with(&format!(" data-from-line=\"{first_line}\""))
+    }
+
+    fn html_with(&self, attributes: &str) -> String {
         let Self { digest, part, chunk, height, .. } = self;
         let anchors = escape_html(&self.anchors.join(" "));
         format!(
-            "<div class=\"chunk\" data-chunk=\"{digest}/{part}/{chunk}\" data-anchors=\"{anchors}\" style=\"--lines:{height}\"></div>"
+            "<div class=\"chunk\" data-chunk=\"{digest}/{part}/{chunk}\" data-anchors=\"{anchors}\" style=\"--lines:{height}\"{attributes}></div>"
         )
     }
 }

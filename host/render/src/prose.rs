@@ -48,10 +48,12 @@ impl Prose {
                 "<details class=\"outline\"><summary>Outline <span class=\"remark\">{count}</span></summary>{links}</details>"
             );
         }
-        for (chunk, Section { html: written, height, anchors }) in sections.iter().enumerate() {
+        for (chunk, Section { html: written, first_line, height, anchors }) in sections.iter().enumerate() {
             html += &match chunk == 0 || self.is_sent_whole() {
                 true => written.clone(),
-                false => Place { digest: self.digest, part: "text", chunk, height: *height, anchors }.html(),
+                false => {
+                    Place { digest: self.digest, part: "text", chunk, height: *height, anchors }.html_from(*first_line)
+                }
             };
         }
         html

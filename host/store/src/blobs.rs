@@ -55,11 +55,13 @@ impl Blobs {
     pub fn keep(&self, spec: Option<&mut Spec>, assets: Vec<Asset>) -> io::Result<Kept> {
         let blocks = spec.into_iter().flat_map(|spec| &mut spec.content);
         let (mut texts, mut room) = (Vec::new(), INLINE_TEXT_BYTES);
-        for (text, stored) in blocks.filter_map(|block| block.text_mut()) {
+        for block in blocks {
+            let remnant = block.remnant();
+            let Some((text, stored @ None)) = block.text_mut() else { continue };
             if text.len() <= room.max(SHORTEST_FILE) {
                 room = room.saturating_sub(text.len());
             } else {
-                let blob = self.put(std::mem::take(text).as_bytes())?;
+                let blob = self.put(std::mem::replace(text, remnant).as_bytes())?;
                 *stored = Some(blob.name.clone());
                 texts.push(blob);
             }

@@ -25,6 +25,8 @@ pub struct Document {
 #[derive(Debug, Default)]
 pub struct Section {
     pub html: String,
+    /// The line of the source at which it starts.
+    pub first_line: usize,
     /// Roughly how many lines it takes on a page.
     pub height: usize,
     /// The `data-anchor` of each heading and footnote in it.
@@ -277,7 +279,9 @@ impl<'a> Writer<'a> {
             .replace("</table>\n", "</table></div>\n");
         let written = self.source.body.get(self.state.section_from..until).unwrap_or_default();
         let height = written.lines().map(|line| 1 + line.len() / BYTES_IN_A_LINE).sum();
-        self.state.document.sections.push(Section { html, height, anchors: std::mem::take(&mut self.state.anchors) });
+        let start = self.state.section_from + (written.len() - written.trim_start().len());
+        let (first_line, anchors) = (self.source.line_at(start), std::mem::take(&mut self.state.anchors));
+        self.state.document.sections.push(Section { html, first_line, height, anchors });
         self.state.section_from = until;
     }
 

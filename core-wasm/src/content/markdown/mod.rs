@@ -3,6 +3,7 @@
 mod document;
 mod front_matter;
 mod inline;
+pub mod passages;
 mod survey;
 pub mod syntax;
 
@@ -41,7 +42,7 @@ pub struct Markdown {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(skip)]
     pub warnings: Vec<String>,
-    /// The name of the file in which the hub keeps a long `value`, which is then empty here.
+    /// The name of the file in which the hub keeps a long `value`, of which only the placeholders stay here.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub stored: Option<String>,
@@ -52,12 +53,16 @@ pub struct Markdown {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub html: Option<String>,
+    /// Sent to the page in the place of a `value` that is too long to send.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
+    pub passages: Vec<passages::Passage>,
 }
 
 impl Markdown {
     pub fn unbound(value: String) -> Self {
-        let (images, warnings) = Default::default();
-        Self { value, path: None, read: None, images, warnings, bind: false, stored: None, html: None }
+        let (images, warnings, passages) = Default::default();
+        Self { value, path: None, read: None, images, warnings, bind: false, stored: None, html: None, passages }
     }
 
     pub(crate) fn pasted(value: String, files: &mut dyn Files) -> Self {

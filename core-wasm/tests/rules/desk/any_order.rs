@@ -256,7 +256,7 @@ impl Run {
             None | Some(Part::Heading) => slots[0],
             Some(Part::Actions) => slots[1],
             Some(Part::Line { line, .. }) => slots[2 + line / 2],
-            Some(Part::Block(_) | Part::Preview | Part::Control(_)) => true,
+            Some(Part::Block(_) | Part::Passage { .. } | Part::Preview | Part::Control(_)) => true,
         });
         self.world.tell(tab, Event::InView(sights.clone()));
         self.world.wait(milliseconds);
