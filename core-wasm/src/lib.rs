@@ -18,6 +18,7 @@ pub mod plan;
 pub mod preview;
 pub mod question;
 pub mod read;
+pub mod rounds;
 pub mod schema;
 pub mod spec;
 pub mod text;

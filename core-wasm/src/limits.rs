@@ -33,6 +33,19 @@ pub const COMPUTED_MODULE_BYTES: usize = 4 * MB;
 pub const COMPUTED_MEMORY_BYTES: usize = 64 * MB;
 /// About one unit an instruction, for all of a block's points together.
 pub const COMPUTED_FUEL: u64 = 100_000_000;
+/// Of one call.
+pub const REPLIES: usize = 200;
+pub const REPLY_BYTES: usize = 10_000;
+/// All of an agent's replies in one review, which every tab is sent with each change.
+pub const REVIEW_REPLY_BYTES: usize = MB / 4;
+/// What a shorter reply counts for.
+pub const LIGHTEST_REPLY_BYTES: usize = 200;
+pub const QUOTED_LINES: usize = 40;
+pub const QUOTE_BYTES: usize = 16_000;
+/// How many replaced rounds one question keeps.
+pub const KEPT_ROUNDS: u32 = 50;
+/// The whole files that are kept with one call's git diffs, so that their context can be expanded.
+pub const CONTEXT_BYTES: usize = 8 * MB;
 pub const JSON_DEPTH: usize = 64;
 pub const SOCKET_FRAME_BYTES: usize = MB;
 pub const RESULT_TEXT_BYTES: usize = 30_000;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::activity::{Activity, Stance};
 use crate::content::{Block, markdown};
 use crate::hook::{Hook, Stage};
-use crate::question::{Definition, Ending, Input, Question, State, Timestamp};
+use crate::question::{Definition, Ending, Input, Note, Question, State, Timestamp};
 use crate::spec::Action;
 use crate::text::{last_segment, truncate};
 use crate::values::Values;
@@ -28,6 +28,8 @@ pub enum ToHub {
     Attention(bool),
     /// Let the client of a held card show its own prompt.
     HandBack { id: String },
+    /// Asks where these held notes, which were made in earlier rounds, belong now.
+    Place { id: String, notes: Vec<Note> },
     /// Asks for a `Pong`. A page cannot see the socket's own pings.
     Ping,
 }
@@ -75,6 +77,11 @@ pub enum ToTab {
     Interim {
         id: String,
         values: Values,
+    },
+    /// The reply to a `Place`.
+    Placed {
+        id: String,
+        notes: Vec<Note>,
     },
     Done {
         ticket: u32,
@@ -194,6 +201,9 @@ impl Card {
             Ending::Finalized { .. } => ending,
         });
         let fits = spec.description.iter().chain([&spec.title]).all(|line| line.len() <= Self::LONGEST_LINE);
+        // A row has no room for what the agent replied.
+        let has_threads =
+            !state.review.messages.is_empty() || state.notes.iter().any(|note| !note.annotation.replies.is_empty());
         Self {
             title: shorten(&spec.title),
             description: spec.description.as_deref().map(shorten),
@@ -204,7 +214,7 @@ impl Card {
             updated_at: state.updated_at,
             // With one button there was no choice, and "Submit" is no outcome.
             choice_label: question.choice_label().filter(|_| spec.actions.len() > 1).map(shorten),
-            quick: Quick::of(&question.definition).filter(|_| fits && ending.is_none()),
+            quick: Quick::of(&question.definition).filter(|_| fits && ending.is_none() && !has_threads),
             ending,
         }
     }

@@ -102,6 +102,7 @@ impl Held {
         dom::is(&self.element, TEXT_FIELD).then(|| match id.strip_prefix("note-") {
             _ if id.contains(':') => Field::Control(control_of(&id).to_owned()),
             Some(key) => Field::Note(key.to_owned()),
+            None if id.starts_with("suggestion-") => Field::Suggestion(id["suggestion-".len()..].to_owned()),
             None if id == "comment" => Field::Comment,
             None => Field::Reason,
         })
@@ -124,6 +125,7 @@ pub fn move_to(question: &str, target: &Target) {
         Target::Field(Field::Comment) => "#comment".to_owned(),
         Target::Field(Field::Reason) => ".dismissal :is(input, button)".to_owned(),
         Target::Field(Field::Note(key)) => format!("#note-{key}"),
+        Target::Field(Field::Suggestion(key)) => format!("#suggestion-{key}"),
         Target::Field(Field::Control(id)) => format!("[data-control='{id}'] :is(input, textarea)"),
         Target::Entry(id) => format!("[id='{id}']"),
         Target::DismissButton => ".dismiss".to_owned(),

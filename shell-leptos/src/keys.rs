@@ -105,6 +105,7 @@ fn run(shortcut: Shortcut, hub: Hub, router: Router) -> Option<()> {
         Shortcut::Next => router.go(Page::Question(next_waiting(hub, router)?)),
         Shortcut::Inbox => router.go(Page::Inbox),
         Shortcut::Down | Shortcut::Up => inbox::step(shortcut == Shortcut::Down)?,
+        Shortcut::NextChange | Shortcut::PreviousChange => return None,
         Shortcut::Help => show_help(),
         Shortcut::TypeNumber => {
             let entry: HtmlInputElement = find(".slider:focus-within + .entry input")?.unchecked_into();

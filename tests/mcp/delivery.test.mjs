@@ -70,7 +70,7 @@ test("a dismissal gives the notes that came with it", async (t) => {
   const notes = [{ block: 0, lines: [1, 1], text: "too short" }];
   await person.input(sessionId, { close: { notes } });
   const { annotations, next } = await claude.call("ui_close", { sessionId });
-  assert.deepEqual(annotations, notes);
+  assert.deepEqual(annotations, [{ id: "n1", ...notes[0] }]);
   assert.match(next, /Read what the person wrote before that, in annotations/);
 });
 
@@ -132,7 +132,7 @@ test("many notes stay in the result with shorter quotes, and the file has them w
     assert.ok(output.annotations.length >= 27);
     assert.deepEqual(texts(output.annotations), texts(notes).slice(0, isAllThere ? count : output.annotations.length));
     assert.match(next, /read truncated\.file/);
-    assert.deepEqual(JSON.parse(readFileSync(truncated.file, "utf8")).output.annotations, notes);
+    assert.deepEqual(JSON.parse(readFileSync(truncated.file, "utf8")).output.annotations, notes.map((note, index) => ({ id: `n${index + 1}`, ...note })));
   }
 });
 

@@ -17,7 +17,10 @@ async function review(t, prepare, content, options) {
   const page = await openPage(box, url, options);
   async function annotations() {
     await button(page, "Yes").click();
-    return (await claude.ending(sessionId)).output.annotations;
+    return (await claude.ending(sessionId)).output.annotations.map(({ id, ...note }, index) => {
+      assert.equal(id, `n${index + 1}`);
+      return note;
+    });
   }
   return { page, claude, sessionId, annotations };
 }

@@ -77,6 +77,17 @@ impl Block {
         }
     }
 
+    pub fn provenance_mut(&mut self) -> Option<&mut source::Provenance> {
+        match self {
+            Self::Markdown(block) => block.read.as_mut(),
+            Self::Code(block) => block.read.as_mut(),
+            Self::Diff(block) => block.read.as_mut(),
+            Self::Sample(block) => block.read.as_mut(),
+            Self::Computed(block) => block.read.as_mut(),
+            Self::Image(_) => None,
+        }
+    }
+
     /// What both the agent and the person should know about how the block was read.
     pub fn warnings(&self) -> &[String] {
         match self {

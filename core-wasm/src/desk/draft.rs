@@ -16,6 +16,8 @@ pub struct Draft {
     /// The comment's images, which the hub already holds.
     pub images: Vec<String>,
     pub notes: Vec<Note>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rejected_files: Vec<String>,
     /// For a dismissal.
     #[serde(rename = "note")]
     pub reason: String,
@@ -54,6 +56,7 @@ impl Draft {
             || !(self.changes.is_empty()
                 && self.rejected.is_empty()
                 && self.notes.is_empty()
+                && self.rejected_files.is_empty()
                 && self.set_aside.is_empty())
     }
 
@@ -78,16 +81,23 @@ impl Draft {
             self.reason.clear();
         }
         self.images.retain(|image| !images.contains(image));
-        self.notes.retain(|note| !notes.iter().any(|sent| sent.key == note.key && sent.annotation == note.annotation));
+        self.notes.retain(|note| !notes.iter().any(|sent| sent.key == note.key && sent.in_words() == note.in_words()));
+        // A dismissal approves no file at all.
+        self.rejected_files.retain(|file| matches!(ending, Input::Answer(sent) if !sent.rejected_files.contains(file)));
         self.refusal.clear();
     }
 
     /// Takes back a comment that was refused. Two tabs may both hear of that.
-    pub(super) fn take_back(&mut self, text: &str, images: &[String]) {
+    pub(super) fn take_back(&mut self, text: &str, images: &[String], notes: &[Note]) {
         if !self.comment.starts_with(text) {
             self.comment = [text, "\n\n", &self.comment].concat().trim().to_owned();
         }
         self.images.retain(|image| !images.contains(image));
         self.images.extend_from_slice(images);
+        for note in notes {
+            if self.notes.iter().all(|held| held.key != note.key) {
+                self.notes.push(note.clone());
+            }
+        }
     }
 }

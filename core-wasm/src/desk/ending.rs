@@ -16,10 +16,15 @@ impl Desk {
         if matches!(self.change_in(id), Change::Arriving | Change::Unseen) {
             return self.object(id, "Not sent: first look at what the agent changed.");
         }
+        if self.opened(id).is_some_and(|open| open.looks_back) {
+            return self.object(id, "Not sent: this is an earlier round. Go back to the latest to answer.");
+        }
         let Some((revision, shown)) = self.on_show(id, action_id.as_deref()) else { return };
         let Closing { changes, comment, images, notes, set_aside, .. } = self.unsent_input(id);
         let (revision, comment) = (Some(revision), comment.map(|_| self.draft(id).comment_with_reason()));
-        self.end(id, Input::Answer(Answer { action_id, revision, changes, comment, images, notes, set_aside, shown }));
+        let rejected_files = self.draft(id).rejected_files.clone();
+        let answer = Answer { action_id, revision, changes, comment, images, notes, set_aside, shown, rejected_files };
+        self.end(id, Input::Answer(answer));
     }
 
     /// The revision and the values that are on show, if this option can be pressed on them.
@@ -92,7 +97,7 @@ impl Desk {
 
     /// All that the person has entered and the hub does not have, as a dismissal would carry it.
     fn unsent_input(&self, id: &str) -> Closing {
-        let Draft { changes, rejected, comment, images, mut notes, reason, mut set_aside, .. } = self.draft(id).clone();
+        let Draft { changes, rejected, comment, images, reason, mut set_aside, .. } = self.draft(id).clone();
         let mut changes: Changes = self.outbox.changes(id).into_iter().chain(changes).collect();
         let open = self.opened(id);
         let control = |control: &str| open?.definition.spec.control(control);
@@ -106,15 +111,12 @@ impl Desk {
             SetAside::new(control_of(entry), control(control_of(entry)), value).add_to(&mut set_aside);
         }
         match open {
-            Some(open) => {
-                changes = self.overlay(open);
-                notes.iter_mut().for_each(|note| note.at = open.blocks.iter().position(|block| note.is_on(*block)));
-            }
+            Some(open) => changes = self.overlay(open),
             None => changes.retain(|control, _| may_fit(control, &Value::Null)),
         }
         let values = Closing { changes, set_aside, ..Closing::default() };
         if self.takes_words(id) {
-            Closing { note: Some(reason), comment: Some(comment), images, notes, ..values }
+            Closing { note: Some(reason), comment: Some(comment), images, notes: self.held_notes(id), ..values }
         } else {
             values
         }

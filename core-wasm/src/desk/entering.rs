@@ -5,15 +5,12 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::draft::{component_of, control_of};
-use super::{Desk, Effect, Field, Target};
+use super::{Desk, Effect, Field};
 use crate::limits::COMMENT_IMAGES;
 use crate::preview::Source;
-use crate::question::{Changes, Definition, Input, Note, RELAY_INTERVAL_MS, SetAside};
-use crate::text::truncate;
+use crate::question::{Changes, Definition, Input, RELAY_INTERVAL_MS, SetAside};
 use crate::values;
 use crate::wire::ToHub;
-
-const LONGEST_QUOTE: usize = 2_000;
 
 impl Desk {
     pub(super) fn hold(&mut self, id: &str, control: String) {
@@ -162,10 +159,6 @@ impl Desk {
                 }
             }
         }
-        if old.is_some() {
-            // A mark with no words means nothing once what it pointed at has gone.
-            draft.notes.retain(|note| !note.is_blank() || open.blocks.iter().any(|block| note.is_on(*block)));
-        }
         self.store_draft(id, draft);
         accepted.iter().for_each(|(entry, text)| self.type_in(id, entry, text));
         self.commit_only(id, |control| accepted.iter().any(|(entry, _)| control_of(entry) == control));
@@ -176,23 +169,9 @@ impl Desk {
             Field::Control(control) => self.set(id, control, &text.into()),
             Field::Comment => self.edit(id, |draft| draft.comment = text),
             Field::Reason => self.edit(id, |draft| draft.reason = text),
-            Field::Note(key) => self.edit(id, |draft| {
-                draft
-                    .notes
-                    .iter_mut()
-                    .filter(|note| note.key == *key)
-                    .for_each(|note| note.annotation.text.clone_from(&text))
-            }),
+            Field::Note(key) => self.edit_note(id, key, |note| note.annotation.text = text),
+            Field::Suggestion(key) => self.edit_note(id, key, |note| note.annotation.suggestion = Some(text)),
         }
-    }
-
-    pub(super) fn add_note(&mut self, id: &str, mut note: Note) {
-        let place = self.opened(id).and_then(|open| open.blocks.iter().position(|block| note.is_on(*block)));
-        let Some(place) = place.filter(|_| self.takes_words(id)) else { return };
-        (note.key, note.annotation.block) = (self.unique_key(), place);
-        note.annotation.quote = note.annotation.quote.map(|quote| truncate(&quote, LONGEST_QUOTE));
-        self.effects.push(Effect::Focus(id.to_owned(), Target::Field(Field::Note(note.key.clone()))));
-        self.edit(id, |draft| draft.notes.push(note));
     }
 
     pub(super) fn attach(&mut self, id: &str, outcome: Result<String, String>) {
@@ -214,10 +193,10 @@ impl Desk {
             return;
         }
         let (text, images) = (draft.comment.trim().to_owned(), draft.images.clone());
-        let comment = Input::Comment { key: self.unique_key(), text, images };
+        let comment = Input::Comment { key: self.unique_key(), text, images, notes: self.held_notes(id) };
         if !self.is_attaching(id) && self.submit(id, comment) {
             self.problem = None;
-            self.edit(id, |draft| (draft.comment, draft.images, draft.refusal) = Default::default());
+            self.edit(id, |draft| (draft.comment, draft.images, draft.notes, draft.refusal) = Default::default());
         }
     }
 }

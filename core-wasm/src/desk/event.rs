@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Draft, Key, Outgoing, Part, Seen, Shortcut, Sight};
-use crate::question::{Input, Note};
+use crate::question::{Annotation, Input, Note};
 use crate::wire::{Row, ToHub, ToTab};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -53,12 +53,26 @@ pub enum Act {
     Reset(Vec<String>),
 
     Write(Field, String),
+    /// Hold a new note. Its `on` names its block, or is empty for a note on something else.
     AddNote(Box<Note>),
+    /// Replace the annotation of the held note with this key.
+    AmendNote(String, Box<Annotation>),
     RemoveNote(String),
+    /// Send the held notes with these keys now.
+    SendNotes(Vec<String>),
+    /// Start an answer in the thread with this id. It is a held note, whose `to` is that id.
+    Respond(String),
+    /// Close the thread with this id, or with `false` open it again.
+    Resolve(String, bool),
+    /// Leave this file of a `partial` diff out of the answer, or with `false` take it in again.
+    RejectFile(String, bool),
+    /// An earlier round is on show in place of the latest, or with `false` no longer.
+    LookBack(bool),
     /// An image is on its way to the hub. `Attached` must follow, with its name or with what went wrong.
     Attaching,
     Attached(Result<String, String>),
     Detach(String),
+    /// It takes the held notes along.
     SendComment,
 
     /// The notice of a change was pressed.
@@ -88,6 +102,8 @@ pub enum Field {
     Comment,
     Reason,
     Note(String),
+    /// The suggested edit of the note with this key.
+    Suggestion(String),
     Control(String),
 }
 

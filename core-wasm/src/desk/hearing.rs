@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Desk, Effect, Link, Open};
 use crate::preview::Source;
-use crate::question::{Definition, Question, State, Timestamp};
+use crate::question::{Author, Definition, Question, State, Timestamp};
 use crate::wire::{Inbox, Row, ToHub, ToTab};
 
 /// With fewer open questions than this listed, the desk asks for the ones that did not fit.
@@ -77,6 +77,7 @@ impl Desk {
                     (open.relayed, open.source) = (Some((values, until)), Source::User);
                 }
             }
+            ToTab::Placed { id, notes } => self.take_places(&id, &notes),
             ToTab::Done { ticket } => self.settle(ticket, Ok(())),
             ToTab::Refused { ticket: Some(ticket), message } => self.settle(ticket, Err(message)),
             ToTab::Refused { ticket: None, message } => self.trouble = Some(message),
@@ -149,6 +150,7 @@ impl Desk {
                 self.commit(&id);
             }
         }
+        self.follow_text(&id);
     }
 
     fn replace(&mut self, id: &str, state: State, definition: Option<Arc<Definition>>) {
@@ -157,6 +159,11 @@ impl Desk {
         let (old, was) = (Arc::clone(&open.definition), std::mem::replace(&mut open.state, Arc::new(state)));
         let (is_push, has_changed) = (open.state.revision != was.revision, open.state.changed_in != was.changed_in);
         let has_just_ended = was.ending.is_none() && open.state.ending.is_some();
+        let replies = |state: &State| {
+            let threads = state.notes.iter().flat_map(|note| &note.annotation.replies);
+            threads.chain(&state.review.messages).filter(|reply| reply.by == Author::Agent).count()
+        };
+        let has_new_reply = replies(&open.state) > replies(&was);
         open.relayed = None;
         let definition = definition.filter(|new| *new != old);
         let is_redefined = definition.is_some();
@@ -178,8 +185,9 @@ impl Desk {
         }
         if is_redefined && !self.has_ended(id) {
             self.refit(id, Some(&old));
+            self.follow_text(id);
         }
-        if is_push && self.set_aside() != set_aside {
+        if has_new_reply || is_push && self.set_aside() != set_aside {
             self.gaze.unsettle(self.now);
         }
         if is_push {

@@ -45,6 +45,8 @@ pub enum Shortcut {
     Inbox,
     Down,
     Up,
+    NextChange,
+    PreviousChange,
     Help,
     /// The key is the start of a number, for the entry beside the slider.
     TypeNumber,
@@ -57,6 +59,8 @@ pub(super) struct Guard {
     last_enter: Option<(Timestamp, bool)>,
     /// When the last key was the one that starts a dismissal.
     dismissal_key_at: Option<Timestamp>,
+    /// When the last key was a bracket, which may be the start of "[1]".
+    bracket_at: Option<Timestamp>,
     /// The questions that have just changed, and when.
     changes: Vec<(String, Timestamp)>,
 }
@@ -111,6 +115,8 @@ impl Key {
             'i' => Shortcut::Inbox,
             'j' => Shortcut::Down,
             'k' => Shortcut::Up,
+            ']' => Shortcut::NextChange,
+            '[' => Shortcut::PreviousChange,
             '?' => Shortcut::Help,
             _ => return None,
         })
@@ -131,6 +137,15 @@ impl Desk {
             self.take_for_typing();
             self.catch(key);
             return self.effects.push(Effect::SwallowKey);
+        }
+        let is_bracket = matches!(key.shortcut(), Some(Shortcut::NextChange | Shortcut::PreviousChange));
+        let last_bracket = std::mem::replace(&mut self.guard.bracket_at, is_bracket.then_some(self.now));
+        if !is_bracket
+            && !key.is_in_field()
+            && !matches!(key.shortcut(), None | Some(Shortcut::Down | Shortcut::Up))
+            && last_bracket.is_some_and(|at| self.now - at < QUIET_MS)
+        {
+            self.guard.trip(self.now);
         }
         let (is_off, is_second_enter) =
             (self.guard.is_off_for(key, self.now), self.guard.is_second_enter(key, self.now));

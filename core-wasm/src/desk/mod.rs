@@ -10,6 +10,7 @@ mod hearing;
 mod keys;
 mod link;
 mod looking;
+mod noting;
 mod open;
 mod outbox;
 mod outline;
@@ -30,7 +31,7 @@ pub use view::{SentComment, Standing, Unsent};
 
 use std::collections::BTreeMap;
 
-use crate::question::Timestamp;
+use crate::question::{Input, Timestamp};
 use crate::wire::{Card, Inbox, ToHub};
 
 #[derive(Debug, Default)]
@@ -129,6 +130,7 @@ impl Desk {
             Act::Attached(outcome) => self.attach(id, outcome),
             Act::FieldTaken(field, text) => self.interrupt(id, field, text),
             Act::Report(input) => self.report(id, input),
+            Act::LookBack(is_back) => self.opened_mut(id).into_iter().for_each(|open| open.looks_back = is_back),
             _ if !self.takes_input(id) => {}
             Act::Hold(control) => self.hold(id, control),
             Act::Set(control, value) => self.set(id, &control, &value),
@@ -139,6 +141,14 @@ impl Desk {
             Act::Write(field, text) => self.write(id, &field, text),
             Act::AddNote(note) => self.add_note(id, *note),
             Act::RemoveNote(key) => self.edit(id, |draft| draft.notes.retain(|note| note.key != key)),
+            Act::AmendNote(key, annotation) => self.edit_note(id, &key, |note| note.annotation = *annotation),
+            Act::SendNotes(keys) => self.send_notes(id, &keys),
+            Act::Respond(thread) => self.respond(id, thread),
+            Act::Resolve(thread, is_resolved) => drop(self.submit(id, Input::Resolve { id: thread, is_resolved })),
+            Act::RejectFile(path, is_rejected) => self.edit(id, |draft| {
+                draft.rejected_files.retain(|rejected| *rejected != path);
+                draft.rejected_files.extend(is_rejected.then_some(path));
+            }),
             Act::Attaching => self.uploads.push(id.to_owned()),
             Act::Detach(name) => self.edit(id, |draft| draft.images.retain(|image| *image != name)),
             Act::SendComment => self.send_comment(id),

@@ -26,6 +26,8 @@ pub struct Open {
     pub source: Source,
     /// An answer has been tried, so required controls say what they lack.
     pub shows_lacking: bool,
+    /// An earlier round is on show, so no answer may go.
+    pub(super) looks_back: bool,
     pub(super) outline: Outline,
     /// Another tab's drag, and when to forget it in case that tab never finishes it.
     pub(super) relayed: Option<(Values, Timestamp)>,
@@ -54,6 +56,7 @@ impl Open {
             key,
             source: Source::Agent,
             shows_lacking: false,
+            looks_back: false,
             relayed: None,
             held: None,
             dragged: Changes::new(),

@@ -113,6 +113,12 @@ impl Desk {
         }
         // After the draft, so that no other tab sees a moment in which the words are in neither.
         self.effects.push(Effect::Store(Record::Outgoing(ticket, None)));
+        if outcome.is_err()
+            && let Some(open) = self.open.as_ref().map(|open| open.id.clone())
+        {
+            // The words that came back may be from a round that has been replaced.
+            self.follow_text(&open);
+        }
         if outcome.is_ok() && matches!(&input, Input::Close(closing) if closing.reason == CloseReason::Cleared) {
             self.send(ToHub::Clear { id });
         }
@@ -137,7 +143,8 @@ impl Desk {
                     return self.commit_only(id, |control| changes.contains_key(control));
                 }
             }
-            Input::Comment { text, images, .. } => self.edit(id, |draft| draft.take_back(text, images)),
+            Input::Comment { text, images, notes, .. } => self.edit(id, |draft| draft.take_back(text, images, notes)),
+            Input::Resolve { .. } => {}
             Input::Answer(_) | Input::Dismiss { .. } | Input::Close(_) => {
                 self.ended_here = None;
                 // The person may be about to type on where they left off.

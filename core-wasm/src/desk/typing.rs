@@ -51,10 +51,10 @@ impl Desk {
         let (id, field, text) = (id.clone(), field.clone(), text.clone());
         match &field {
             Field::Control(control) => self.keep_aside(&id, control, &before, text),
-            Field::Note(key) if self.draft(&id).notes.iter().all(|note| note.key != *key) => {
+            Field::Note(key) | Field::Suggestion(key) if self.draft(&id).notes.iter().all(|note| note.key != *key) => {
                 self.keep_aside(&id, "note", &before, text);
             }
-            Field::Comment | Field::Reason | Field::Note(_) => self.write(&id, &field, text),
+            Field::Comment | Field::Reason | Field::Note(_) | Field::Suggestion(_) => self.write(&id, &field, text),
         }
         // A comment box shows whenever it has text, and then it must have the focus too.
         if field == Field::Comment && self.takes_input(&id) {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::draft::control_of;
 use super::{Change, Desk, Draft, Link, Open};
-use crate::question::{Input, Note, SetAside};
+use crate::question::{Input, SetAside, Timestamp};
 use crate::text::counted;
 use crate::values;
 use crate::wire::Inbox;
@@ -35,6 +35,8 @@ pub struct SentComment {
     pub text: String,
     pub images: Vec<String>,
     pub is_stored: bool,
+    /// When the hub stored it, which places it among the review's messages.
+    pub ts: Timestamp,
 }
 
 /// What the person had entered that the ending does not hold.
@@ -123,7 +125,7 @@ impl Desk {
         (self.opened(id).is_some() || self.card(id).is_some()) && !self.has_ended(id) && !self.is_sending(id)
     }
 
-    fn is_sending(&self, id: &str) -> bool {
+    pub(super) fn is_sending(&self, id: &str) -> bool {
         self.outbox.inputs(id).any(Input::is_ending)
     }
 
@@ -142,7 +144,8 @@ impl Desk {
     /// What an ending would carry besides the values and the comment's text, such as "2 notes".
     pub fn extras(&self, id: &str) -> Vec<String> {
         let draft = self.draft(id);
-        let counts = [(draft.notes.len(), "note"), (draft.images.len(), "image")];
+        let counts =
+            [(draft.notes.len(), "note"), (draft.images.len(), "image"), (draft.rejected_files.len(), "rejected file")];
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect()
     }
 
@@ -150,32 +153,20 @@ impl Desk {
     pub fn comments(&self) -> Vec<SentComment> {
         let Some(open) = &self.open else { return Vec::new() };
         let stored = &open.state.comments;
-        let comment = |text: &String, images: &[String], is_stored| SentComment {
+        let comment = |text: &String, images: &[String], ts: Option<Timestamp>| SentComment {
             text: text.clone(),
             images: images.to_vec(),
-            is_stored,
+            is_stored: ts.is_some(),
+            ts: ts.unwrap_or(Timestamp::MAX),
         };
         let sending = self.outbox.inputs(&open.id).filter_map(|input| match input {
-            Input::Comment { key, text, images } if stored.iter().all(|sent| sent.key != *key) => {
-                Some(comment(text, images, false))
+            Input::Comment { text, images, .. } if text.is_empty() && images.is_empty() => None,
+            Input::Comment { key, text, images, .. } if stored.iter().all(|sent| sent.key != *key) => {
+                Some(comment(text, images, None))
             }
             _ => None,
         });
-        stored.iter().map(|sent| comment(&sent.text, &sent.images, true)).chain(sending).collect()
-    }
-
-    /// The open question's notes: the draft's or, once it has ended, the ending's.
-    pub fn notes(&self) -> Vec<Note> {
-        let Some(open) = &self.open else { return Vec::new() };
-        if open.state.ending.is_none() {
-            return self.draft(&open.id).notes.clone();
-        }
-        let place = |(index, note): (usize, &Note)| Note {
-            on: note.at.and_then(|at| open.blocks.get(at)).map_or_else(|| note.on.clone(), u64::to_string),
-            key: if note.key.is_empty() { index.to_string() } else { note.key.clone() },
-            ..note.clone()
-        };
-        open.state.notes.iter().enumerate().map(place).collect()
+        stored.iter().map(|sent| comment(&sent.text, &sent.images, Some(sent.ts))).chain(sending).collect()
     }
 
     /// What the person had entered in the open question that an update took the place of.
@@ -202,8 +193,8 @@ impl Desk {
         let values = entered.chain(draft.set_aside.clone()).map(|entry| format!("{}: {}", entry.label, entry.text));
         let is_new = |text: &&str| !text.is_empty() && state.comments.iter().all(|sent| sent.text != *text);
         let words = [draft.comment.trim(), draft.reason.trim()].into_iter().filter(is_new).map(str::to_owned);
-        let notes =
-            draft.notes.iter().map(|note| format!("Note {}: {}", note.annotation.place(), note.annotation.text));
-        Unsent { lines: values.chain(words).chain(notes).collect(), images: draft.images.clone() }
+        let notes = draft.notes.iter().map(|note| format!("Note {}: {}", note.annotation.place(), note.in_words()));
+        let files = draft.rejected_files.iter().map(|file| format!("Rejected: {file}"));
+        Unsent { lines: values.chain(words).chain(notes).chain(files).collect(), images: draft.images.clone() }
     }
 }

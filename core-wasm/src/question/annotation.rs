@@ -4,7 +4,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-/// An annotation, and where a page draws it.
+use super::Timestamp;
+
+/// An annotation, and where a surface draws it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     #[serde(flatten)]
@@ -12,10 +14,10 @@ pub struct Note {
     /// Tells it from the question's other notes.
     #[serde(default, deserialize_with = "or_default")]
     pub key: String,
-    /// The fingerprint of the block that it was made on, in decimal.
+    /// The fingerprint of the block that it was made on, in decimal. Empty for a note that is on no block.
     #[serde(default, deserialize_with = "or_default")]
     pub on: String,
-    /// That block's place when the note was sent, since another release may have other fingerprints.
+    /// Its block's place in `round`. `None` if that block has gone.
     #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
     pub at: Option<usize>,
     /// A selector for the element to draw it after.
@@ -24,6 +26,60 @@ pub struct Note {
     /// A selector for the elements to highlight.
     #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
     pub marks: Option<String>,
+    /// The round that its place is a place in. Release 0.1.0 counted none, and its notes have 0.
+    #[serde(default, deserialize_with = "or_default")]
+    pub round: u32,
+    /// For an answer in a thread, the id of that thread's note.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
+    /// Present once the agent has changed its lines.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub rewrite: Option<Rewrite>,
+    /// Filled in by [`Desk::notes`](crate::desk::Desk::notes).
+    #[serde(skip)]
+    pub stage: NoteStage,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum NoteStage {
+    /// A draft, which goes with the next comment or with the ending.
+    #[default]
+    Held,
+    Sending,
+    Sent,
+}
+
+/// What became of a note's lines.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rewrite {
+    pub was: String,
+    /// Empty if nothing took their place.
+    pub now: String,
+    /// Where `now` is. If it is empty, the line before the gap.
+    pub lines: [u32; 2],
+}
+
+/// One message of a thread, or of the comments.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reply {
+    pub by: Author,
+    pub ts: Timestamp,
+    pub text: String,
+    /// An agent's Markdown, rendered.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub html: String,
+    /// That of the note which it was sent as, so that sending it again adds nothing.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub key: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Author {
+    #[default]
+    Person,
+    Agent,
 }
 
 /// Release 0.1.0 stored whatever an HTTP client put beside an annotation's own fields.
@@ -38,15 +94,42 @@ impl Note {
 
     /// It marks a place and says nothing about it.
     pub fn is_blank(&self) -> bool {
-        self.annotation.text.trim().is_empty()
+        self.annotation.text.trim().is_empty() && self.annotation.suggestion.is_none()
+    }
+
+    /// All that it says, as one text.
+    pub fn in_words(&self) -> String {
+        let suggestion = self.annotation.suggestion.iter().map(|text| format!("\n\nReplace it with:\n{text}"));
+        (self.annotation.text.clone() + &suggestion.collect::<String>()).trim_start().to_owned()
+    }
+
+    /// Takes the place of `moved`, and keeps its own words.
+    pub fn move_to(&mut self, moved: &Self) {
+        let (own, theirs) = (&mut self.annotation, &moved.annotation);
+        (own.block, own.file, own.lines) = (theirs.block, theirs.file.clone(), theirs.lines);
+        own.outdated = theirs.outdated;
+        (self.at, self.round, self.rewrite) = (moved.at, moved.round, moved.rewrite.clone());
+        (self.on, self.after, self.marks) = (String::new(), moved.after.clone(), moved.marks.clone());
+    }
+
+    /// For when its block has gone. A note that is on no block has nothing to lose.
+    pub fn lose_place(&mut self) {
+        if self.annotation.block.is_some() {
+            self.annotation.outdated = true;
+            (self.at, self.on, self.after, self.marks, self.rewrite) = Default::default();
+        }
     }
 }
 
-/// As much of a note as an agent gets.
+/// As much of a note as an agent gets. Its place is lines, a region of an image, or neither.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Annotation {
-    /// The block's place in `content`, when the note was made.
-    pub block: usize,
+    /// Names it throughout its review, once the hub has it.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    /// The block's place in `content`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub block: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,9 +143,50 @@ pub struct Annotation {
     pub region: Option<Region>,
     /// Empty when the person only marked the place.
     pub text: String,
+    /// The exact text that should replace the whole of `lines`.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<String>,
+    /// What it was about has changed. Its place is then where that last stood.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "std::ops::Not::not")]
+    pub outdated: bool,
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "std::ops::Not::not")]
+    pub resolved: bool,
+    /// It is from an earlier question of the review, and the person has not added to it since.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "std::ops::Not::not")]
+    pub earlier: bool,
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    pub replies: Vec<Reply>,
 }
 
 impl Annotation {
+    pub(super) fn for_agent(mut self) -> Self {
+        self.replies.iter_mut().for_each(|reply| (reply.html, reply.key) = Default::default());
+        self
+    }
+
+    /// Whether the person raised it in this question, and has not resolved it.
+    pub fn is_pending(&self) -> bool {
+        !self.resolved && !self.earlier
+    }
+
+    /// Its place, its quote and all of its thread, for a model to read.
+    pub fn in_markdown(&self) -> String {
+        let outdated = if self.outdated { " (outdated: this text has changed since)" } else { "" };
+        let place = Some(self.place() + outdated).filter(|place| !place.is_empty()).map(|place| format!("{place}:"));
+        let quote = self.quote.iter().flat_map(|quote| quote.lines()).map(|line| format!("> {line}"));
+        let suggestion = self.suggestion.iter().map(|text| {
+            let longest = text.split(|char| char != '`').map(str::len).max().unwrap_or(0);
+            let fence = "`".repeat(longest.max(2) + 1);
+            format!("\nReplace those lines with exactly:\n{fence}suggestion\n{text}\n{fence}")
+        });
+        let replies = self.replies.iter().map(|reply| match reply.by {
+            Author::Person => format!("\nThe user added: {}", reply.text),
+            Author::Agent => format!("\nThe agent replied: {}", reply.text),
+        });
+        let lines = place.into_iter().chain(quote).chain([self.text.clone()]).chain(suggestion).chain(replies);
+        lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+    }
+
     /// Where it is, in words.
     pub fn place(&self) -> String {
         let lines =

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{
-    Answer, Changes, CloseReason, Closing, Command, Comment, Definition, Effect, Ending, EventKind, Input, Note,
-    Question, Refusal, SetAside, Timestamp, Update, annotation,
+    Annotation, Answer, Changes, CloseReason, Closing, Command, Comment, Definition, Effect, Ending, EventKind, Input,
+    Note, Question, Refusal, SetAside, Timestamp, Update, annotation, is_same_evidence,
 };
 use crate::read::{Problems, describe, did_you_mean};
 use crate::text::truncate;
@@ -31,11 +31,24 @@ type Events = Result<Vec<EventKind>, Refusal>;
 
 impl Question {
     pub fn apply(&mut self, command: Command, now: Timestamp) -> Result<Vec<Effect>, Refusal> {
+        if let Command::FollowedBy(id) = &command
+            && self.state.ending.is_some()
+        {
+            self.state.review.later = Some(id.clone());
+            return Ok(unlogged(true));
+        }
         if let Some(ending) = &self.state.ending {
             return if self.is_moot(&command, ending) { Ok(Vec::new()) } else { Err(Refusal::Ended(ending.clone())) };
         }
         let kinds = match command {
-            Command::Update(update) => self.update(*update)?,
+            Command::Update(update) => match self.update(*update, now)? {
+                kinds if kinds.is_empty() => return Ok(unlogged(true)),
+                kinds => kinds,
+            },
+            Command::FollowedBy(id) => {
+                self.state.review.later = Some(id);
+                self.close(None, None)
+            }
             Command::Close(reason) => self.close(reason, None),
             Command::TabOpened => {
                 self.state.seen = true;
@@ -45,8 +58,13 @@ impl Question {
             Command::Input(Input::Interim(values)) => return self.relay(&values, now),
             Command::Input(Input::Commit(changes)) => self.commit(&changes)?,
             Command::Input(Input::CommitOnce { key, changes }) => self.commit_once(key, &changes)?,
-            Command::Input(Input::Comment { key, text, images }) => {
-                self.comment(key, &text, checked_images(images)?, now)
+            Command::Input(Input::Comment { key, text, images, notes }) => {
+                let images = checked_images(images)?;
+                let annotations = if self.has_comment(&key) { Vec::new() } else { self.state.take_notes(notes, now) };
+                self.comment(key, &text, images, annotations, now)
+            }
+            Command::Input(Input::Resolve { id, is_resolved }) => {
+                return self.state.resolve(&id, is_resolved).map(unlogged);
             }
             Command::Input(Input::Answer(answer)) => self.answer(answer, now)?,
             Command::Input(Input::Dismiss { note }) => self.leave(Closing { note, ..Closing::default() }, now)?,
@@ -72,13 +90,17 @@ impl Question {
         };
         match command {
             Command::Update(_) => false,
-            Command::Close(_) | Command::TabOpened | Command::TabLeft => true,
+            Command::Close(_) | Command::FollowedBy(_) | Command::TabOpened | Command::TabLeft => true,
             Command::Input(Input::Interim(_) | Input::PreviewEvent { .. } | Input::PreviewError { .. }) => true,
             Command::Input(Input::Commit(changes)) => changes_nothing(changes),
             Command::Input(Input::CommitOnce { key, changes }) => {
                 self.state.commit_keys.contains(key) || changes_nothing(changes)
             }
-            Command::Input(Input::Comment { key, .. }) => self.has_comment(key),
+            Command::Input(Input::Comment { key, text, images, notes }) => {
+                let has_only_notes = text.is_empty() && images.is_empty() && !notes.is_empty();
+                self.has_comment(key) || has_only_notes && self.has_words(None, images, notes)
+            }
+            Command::Input(Input::Resolve { id, is_resolved }) => self.state.is_resolved(id) == Some(*is_resolved),
             Command::Input(Input::Dismiss { note }) => is_closed(CloseReason::Dismissed, note.as_deref()),
             Command::Input(Input::Close(closing)) => {
                 let (fitting, misfits) = self.sort_out(&closing.changes);
@@ -92,6 +114,7 @@ impl Question {
                 *ending == Ending::Finalized { choice: answer.action_id.clone() }
                     && answer.revision.is_none_or(|revision| revision == self.state.revision)
                     && changes_nothing(&answer.changes)
+                    && answer.rejected_files.iter().all(|file| self.state.rejected_files.contains(file))
                     && self.has_words(answer.comment.as_deref(), &answer.images, &answer.notes)
                     && self.has_set_aside(&answer.set_aside)
                     && self.not_on_show(&answer.shown).iter().all(|id| self.state.set_elsewhere.contains(id))
@@ -101,7 +124,7 @@ impl Question {
 
     fn has_words(&self, comment: Option<&str>, images: &[String], notes: &[Note]) -> bool {
         let comments = &self.state.comments;
-        notes.iter().all(|note| self.state.notes.contains(note))
+        notes.iter().all(|note| self.state.has_note(note))
             && images.iter().all(|image| comments.iter().any(|sent| sent.images.contains(image)))
             && written(comment).is_none_or(|text| comments.last().is_some_and(|last| last.text == text))
     }
@@ -111,10 +134,16 @@ impl Question {
         entries.iter().all(|entry| entry.text.trim().is_empty() || is_kept(entry))
     }
 
-    fn update(&mut self, update: Update) -> Events {
+    /// Replies alone make no revision and no event.
+    fn update(&mut self, update: Update, now: Timestamp) -> Events {
         let old = Arc::clone(&self.definition);
         if old.needs_token {
             return Err(Refusal::Invalid(Problems::one("sessionId", "this is an approval, which cannot be changed")));
+        }
+        self.state.check_replies(&update.replies)?;
+        if update.has_only_replies() {
+            self.state.take_replies(update.replies, now);
+            return Ok(Vec::new());
         }
         let spec = update.spec.as_ref().unwrap_or(&old.spec);
         let (pushed, problems) = values::check(spec, &update.values);
@@ -142,12 +171,16 @@ impl Question {
         }
         (self.state.values, self.state.suggested, self.state.touched) = (values, suggested, touched);
         self.state.revision += 1;
+        self.state.take_replies(update.replies, now);
         if update.spec.is_some() || update.module.is_some() {
             let module =
                 update.module.map_or_else(|| old.module.clone(), |text| Some(text).filter(|text| !text.is_empty()));
             let spec = update.spec.unwrap_or_else(|| old.spec.clone());
             if spec != old.spec || module != old.module {
                 self.state.changed_in = self.state.revision;
+            }
+            if !is_same_evidence(&old.spec.content, &spec.content) {
+                self.state.begin_round(&update.moved);
             }
             self.definition = Arc::new(Definition { origin: old.origin_with(&spec), spec, module, ..*old });
             self.state.preview_errors.clear();
@@ -164,8 +197,8 @@ impl Question {
         let images = checked_images(closing.images)?;
         let (fitting, misfits) = self.sort_out(&closing.changes);
         let mut events = self.commit(&fitting)?;
-        self.keep(closing.notes, [closing.set_aside, misfits].concat());
-        events.extend(self.comment(String::new(), closing.comment.as_deref().unwrap_or_default(), images, now));
+        self.keep(closing.notes, [closing.set_aside, misfits].concat(), now);
+        events.extend(self.last_comment(closing.comment.as_deref(), images, now));
         events.extend(self.close(Some(closing.reason), written(closing.note.as_deref())));
         Ok(events)
     }
@@ -183,8 +216,8 @@ impl Question {
         (fitting, misfits)
     }
 
-    fn keep(&mut self, notes: Vec<Note>, set_aside: Vec<SetAside>) {
-        self.state.notes = notes;
+    fn keep(&mut self, notes: Vec<Note>, set_aside: Vec<SetAside>, now: Timestamp) {
+        self.state.take_notes(notes, now);
         set_aside.into_iter().for_each(|entry| entry.add_to(&mut self.state.set_aside));
     }
 
@@ -250,13 +283,28 @@ impl Question {
         !key.is_empty() && self.state.comments.iter().any(|comment| comment.key == key)
     }
 
-    fn comment(&mut self, key: String, text: &str, images: Vec<String>, now: Timestamp) -> Vec<EventKind> {
+    fn comment(
+        &mut self,
+        key: String,
+        text: &str,
+        images: Vec<String>,
+        annotations: Vec<Annotation>,
+        now: Timestamp,
+    ) -> Vec<EventKind> {
         let text = text.trim().to_owned();
-        if text.is_empty() && images.is_empty() || self.has_comment(&key) {
+        let is_empty = text.is_empty() && images.is_empty();
+        if is_empty && annotations.is_empty() || self.has_comment(&key) {
             return Vec::new();
         }
-        self.state.comments.push(Comment { ts: now, text: text.clone(), images: images.clone(), key });
-        vec![EventKind::Comment { text, images }]
+        if !is_empty {
+            self.state.comments.push(Comment { ts: now, text: text.clone(), images: images.clone(), key });
+        }
+        vec![EventKind::Comment { text, images, annotations }]
+    }
+
+    /// The one that comes with an ending, which holds the notes itself.
+    fn last_comment(&mut self, text: Option<&str>, images: Vec<String>, now: Timestamp) -> Vec<EventKind> {
+        self.comment(String::new(), text.unwrap_or_default(), images, Vec::new(), now)
     }
 
     fn answer(&mut self, answer: Answer, now: Timestamp) -> Events {
@@ -265,6 +313,10 @@ impl Question {
         }
         self.check_choice(&answer).map_err(|message| Refusal::Invalid(Problems::one("actionId", message)))?;
         let images = checked_images(answer.images)?;
+        if !answer.rejected_files.is_empty() && !self.definition.is_partial() {
+            let why = "this question takes one answer for all of its files";
+            return Err(Refusal::Invalid(Problems::one("rejectedFiles", why)));
+        }
         // Someone who picks none of the options is not filling in the form.
         if answer.action_id.is_some() || self.spec().actions.is_empty() {
             let after = self.changed(&answer.changes)?;
@@ -276,8 +328,9 @@ impl Question {
         }
         let mut events = self.commit(&answer.changes)?;
         self.state.set_elsewhere = self.not_on_show(&answer.shown);
-        self.keep(answer.notes, answer.set_aside);
-        events.extend(self.comment(String::new(), answer.comment.as_deref().unwrap_or_default(), images, now));
+        self.keep(answer.notes, answer.set_aside, now);
+        self.state.rejected_files = answer.rejected_files;
+        events.extend(self.last_comment(answer.comment.as_deref(), images, now));
         events.extend(answer.action_id.clone().map(|action_id| EventKind::Action { action_id }));
         events.push(EventKind::Finalized { choice: answer.action_id.clone() });
         self.state.ending = Some(Ending::Finalized { choice: answer.action_id });
@@ -332,6 +385,11 @@ impl Question {
         reported.push(message.clone());
         vec![EventKind::PreviewError { message, stack: truncate(stack, 4_000) }]
     }
+}
+
+/// For a change that tabs show and the log leaves out. An agent of an earlier release could not read a new kind of event.
+fn unlogged(has_changed: bool) -> Vec<Effect> {
+    if has_changed { vec![Effect::Persist(Vec::new()), Effect::Broadcast] } else { Vec::new() }
 }
 
 /// Text that a person wrote, unless it is blank.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{CloseReason, Ending, Event, Note, SetAside};
+use super::{CloseReason, Ending, Event, NewReply, Note, SetAside};
 use crate::read::Problems;
 use crate::spec::Spec;
 use crate::values::Values;
@@ -15,6 +15,8 @@ use crate::values::Values;
 pub enum Command {
     Update(Box<Update>),
     Close(Option<CloseReason>),
+    /// The question with this id is the next round, which withdraws this one if it is open.
+    FollowedBy(String),
     TabOpened,
     TabLeft,
     Input(Input),
@@ -27,6 +29,17 @@ pub struct Update {
     /// An empty one removes the module.
     pub module: Option<String>,
     pub values: Values,
+    #[serde(default)]
+    pub replies: Vec<NewReply>,
+    /// The sent notes with their places in `spec`. Only the hub works these out.
+    #[serde(skip)]
+    pub moved: Vec<Note>,
+}
+
+impl Update {
+    pub fn has_only_replies(&self) -> bool {
+        self.spec.is_none() && self.module.is_none() && self.values.is_empty() && !self.replies.is_empty()
+    }
 }
 
 /// What only a tab can send.
@@ -41,11 +54,19 @@ pub enum Input {
         key: u32,
         changes: Changes,
     },
+    /// Words that do not wait for the answer: a comment, notes, or both.
     Comment {
         key: String,
         text: String,
         #[serde(default)]
         images: Vec<String>,
+        #[serde(default)]
+        notes: Vec<Note>,
+    },
+    /// Closes the thread of the note with this id, or opens it again.
+    Resolve {
+        id: String,
+        is_resolved: bool,
     },
     Answer(Answer),
     /// Short for a `Close` that is a dismissal and carries only its reason.
@@ -80,6 +101,7 @@ pub struct Answer {
     pub set_aside: Vec<SetAside>,
     /// The fingerprint of each value that was on show, in the order of the controls.
     pub shown: Vec<u64>,
+    pub rejected_files: Vec<String>,
 }
 
 /// Ending a question without answering it, with all that had not been sent yet.
@@ -100,6 +122,15 @@ pub struct Closing {
 impl Input {
     pub fn committed(&self) -> Option<&Changes> {
         if let Self::Commit(changes) | Self::CommitOnce { changes, .. } = self { Some(changes) } else { None }
+    }
+
+    pub fn notes_mut(&mut self) -> Option<&mut Vec<Note>> {
+        match self {
+            Self::Comment { notes, .. } | Self::Answer(Answer { notes, .. }) | Self::Close(Closing { notes, .. }) => {
+                Some(notes)
+            }
+            _ => None,
+        }
     }
 
     pub fn is_ending(&self) -> bool {

@@ -5,19 +5,22 @@ mod apply;
 mod command;
 mod event;
 mod output;
+mod review;
 mod set_aside;
 
-pub use annotation::{Annotation, Note, Region, Side, is_image_name};
+pub use annotation::{Annotation, Author, Note, NoteStage, Region, Reply, Rewrite, Side, is_image_name};
 pub use apply::RELAY_INTERVAL_MS;
 pub use command::{Answer, Changes, Closing, Command, Effect, Input, Refusal, Update};
 pub use event::{CloseReason, Event, EventKind, Wake};
 pub use output::{Output, OutputComment};
+pub use review::{NewReply, Review, Sequel, is_same_evidence};
 pub use set_aside::SetAside;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::content::Block;
 use crate::plan::{Plan, plan_preview};
 use crate::read::Problems;
 use crate::spec::Spec;
@@ -70,8 +73,13 @@ pub struct State {
     /// The keys of the latest commits.
     pub commit_keys: Vec<u32>,
     pub comments: Vec<Comment>,
-    /// The notes that came with the ending.
+    /// Every note that has been sent in this review, in order. Read them with [`Self::sent_notes`].
     pub notes: Vec<Note>,
+    #[serde(skip_serializing_if = "Review::is_default")]
+    pub review: Review,
+    /// The files of a `partial` diff that the answer leaves out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rejected_files: Vec<String>,
     /// What the person had entered that an update took the place of.
     pub set_aside: Vec<SetAside>,
     /// The controls whose answered values came from another tab, and had not reached the one that answered.
@@ -133,7 +141,7 @@ impl Question {
 
     /// The person's notes, however the question ended.
     pub fn annotations(&self) -> Vec<Annotation> {
-        self.state.notes.iter().map(|note| note.annotation.clone()).collect()
+        self.state.sent_notes().map(|note| note.annotation.for_agent()).collect()
     }
 
     pub fn untouched(&self) -> Vec<String> {
@@ -147,6 +155,11 @@ impl Definition {
         self.spec.controls.iter().find_map(|control| {
             Some((control.id.as_str(), control.kind.constraint().lacking(values.get(&control.id)?)?))
         })
+    }
+
+    /// Whether the person may reject some files of a diff, and answer for the rest.
+    pub fn is_partial(&self) -> bool {
+        self.spec.content.iter().any(|block| matches!(block, Block::Diff(diff) if diff.partial))
     }
 
     pub fn plan(&self) -> Plan {

@@ -28,6 +28,9 @@ pub struct Output {
     pub comments: Vec<OutputComment>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub annotations: Vec<Annotation>,
+    /// The files of a `partial` diff that the choice does not cover.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rejected_files: Vec<String>,
     /// What the person had entered that an update took the place of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub set_aside: Vec<SetAside>,
@@ -73,6 +76,7 @@ impl Question {
                 .map(|sent| OutputComment { ts: sent.ts, text: sent.text.clone(), images: sent.images.clone() })
                 .collect(),
             annotations: self.annotations(),
+            rejected_files: state.rejected_files.clone(),
             set_aside: state.set_aside.clone(),
             set_elsewhere: state.set_elsewhere.clone(),
             computed: self.spec().computed().map(|block| (block.id.clone(), Value::Null)).collect(),

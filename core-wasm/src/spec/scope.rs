@@ -30,6 +30,11 @@ pub trait Files {
     fn text(&mut self, path: &str) -> Result<(String, Provenance), String>;
     fn git_diff(&mut self, git: &Git) -> Result<(String, Provenance), String>;
 
+    /// Copies the whole of each file that `diff` changes, as far as it can, and gives the names of the copies.
+    fn git_context(&mut self, _git: &Git, _diff: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Code or a diff, where a byte that is not text becomes its [`stand_in`](crate::content::unseen::stand_in).
     fn source_text(&mut self, path: &str) -> Result<(String, Provenance), String> {
         self.text(path)

@@ -27,7 +27,7 @@ fn commit(question: &mut Question, changes: Value) -> Vec<Effect> {
 
 fn update(question: &mut Question, controls: Option<Value>, pushed: Value) -> Result<Vec<Effect>, Refusal> {
     let spec = controls.map(|controls| spec(json!({ "title": "T", "controls": controls })));
-    question.apply(Command::Update(Box::new(Update { spec, module: None, values: values(pushed) })), 1_000)
+    question.apply(Command::Update(Box::new(Update { spec, values: values(pushed), ..Update::default() })), 1_000)
 }
 
 fn press(action: &str) -> Answer {
@@ -126,7 +126,8 @@ fn a_new_spec_keeps_what_still_fits() {
 fn a_comment_sent_twice_is_kept_once() {
     let mut question = question(Origin::Create);
     for key in ["first", "first", "second"] {
-        input(&mut question, Input::Comment { key: key.into(), text: "same".into(), images: vec![] }).unwrap();
+        input(&mut question, Input::Comment { key: key.into(), text: "same".into(), images: vec![], notes: vec![] })
+            .unwrap();
     }
     assert_eq!(question.state.comments.len(), 2);
 }
@@ -192,7 +193,7 @@ fn a_dismissal_or_a_clear_carries_all_that_was_not_sent() {
         assert_eq!(state.ending, Some(Ending::Closed { reason: Some(reason), note: Some("not now".into()) }));
         assert_eq!(standing(&question), json!([{ "a": 7, "b": 2 }, ["a"]]));
         assert_eq!(json!([state.comments[0].text, state.comments[0].images]), json!(["see the note", ["shot.png"]]));
-        assert_eq!(json!(question.annotations()), json!([{ "block": 0, "lines": [1, 2], "text": "here" }]));
+        assert_eq!(json!(question.annotations()), json!([{ "id": "n1", "block": 0, "lines": [1, 2], "text": "here" }]));
         assert_eq!(state.set_aside.iter().map(|entry| &entry.text).collect::<Vec<_>>(), ["700", "my words"]);
 
         assert_eq!(input(&mut question, closing), Ok(vec![]));

@@ -16,6 +16,11 @@ pub fn for_question() -> String {
     random(12)
 }
 
+/// The name under which the hub keeps these bytes.
+pub fn for_blob(bytes: &[u8]) -> String {
+    digest(bytes, 20)
+}
+
 /// The first `length` bytes of a SHA-256, in hex.
 pub fn digest(bytes: &[u8], length: usize) -> String {
     Sha256::digest(bytes)[..length].iter().map(|byte| format!("{byte:02x}")).collect()

@@ -32,10 +32,10 @@ impl Client {
         draft: Draft,
         can_open_browser: bool,
     ) -> Result<Created, CallError> {
-        let Draft { mut definition, values, assets } = draft;
+        let Draft { mut definition, values, assets, sequel } = draft;
         computed::try_out(&mut definition.spec, &assets, &values).await??;
         let (asker, can_open_browser) = (self.asker(caller).await, can_open_browser && browser::is_allowed());
-        let new = NewQuestion { id, asker, definition, values, assets, can_open_browser };
+        let new = NewQuestion { id, asker, definition, values, assets, can_open_browser, sequel };
         let (standing, warnings, audience) = match self.link.request(Request::Create(Box::new(new))).await? {
             Response::Created { standing, warnings, audience } => (self.complete(*standing).await, warnings, audience),
             other => return Err(other.into()),

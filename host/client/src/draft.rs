@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use agentui_base::asset::Asset;
 use agentui_base::runtime::off_thread;
-use agentui_core::question::{Definition, Origin};
+use agentui_core::question::{Definition, Origin, Sequel};
 use agentui_core::read::{Node, Problems, Report};
 use agentui_core::spec::{Files, Spec};
 use agentui_core::values::Values;
@@ -20,6 +20,8 @@ pub struct Draft {
     /// Where the controls start, if not at their defaults.
     pub values: Values,
     pub assets: Vec<Asset>,
+    /// Present if it is the next round of an earlier question.
+    pub sequel: Option<Sequel>,
 }
 
 impl Draft {
@@ -28,6 +30,7 @@ impl Draft {
             definition: Definition { origin, spec, module: None, needs_token: false },
             values: Values::new(),
             assets,
+            sequel: None,
         }
     }
 

@@ -27,7 +27,8 @@ impl Client {
     ) -> Result<Option<Standing>, CallError> {
         let Draft { definition, values, assets, .. } = draft;
         let (asker, can_open_browser) = (self.asker(caller).await, can_open_browser && browser::is_allowed());
-        let question = NewQuestion { id: id::for_question(), asker, definition, values, assets, can_open_browser };
+        let question =
+            NewQuestion { id: id::for_question(), asker, definition, values, assets, can_open_browser, sequel: None };
         let (first, second) = self.link.request_twice(Request::Hold(Box::new(Hold { question, hook, call }))).await?;
         let Response::Created { standing, audience, .. } = first else { return Err(first.into()) };
         if audience == Audience::OpenOne {

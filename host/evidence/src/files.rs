@@ -11,7 +11,7 @@ use agentui_core::content::diff::Git;
 use agentui_core::content::source::Provenance;
 use agentui_core::content::unseen;
 use agentui_core::limits::{
-    CALL_FILE_BYTES, CALL_IMAGE_BYTES, COMPUTED_MODULE_BYTES, FILE_BYTES, IMAGE_BYTES, megabytes,
+    CALL_FILE_BYTES, CALL_IMAGE_BYTES, COMPUTED_MODULE_BYTES, CONTEXT_BYTES, FILE_BYTES, IMAGE_BYTES, megabytes,
 };
 use agentui_core::spec::{Files, ImageSource, ModuleSource};
 
@@ -37,6 +37,7 @@ pub struct LocalFiles<'a> {
     cancellation: Cancellation,
     text_bytes: usize,
     asset_bytes: usize,
+    context_bytes: usize,
     time_on_diagrams: Duration,
     pub assets: Vec<Asset>,
 }
@@ -57,13 +58,17 @@ impl<'a> LocalFiles<'a> {
 
     fn new(base: &'a Path, reach: Reach) -> Self {
         let (cancellation, time_on_diagrams, assets) = Default::default();
-        Self { base, reach, cancellation, text_bytes: 0, asset_bytes: 0, time_on_diagrams, assets }
+        Self { base, reach, cancellation, text_bytes: 0, asset_bytes: 0, context_bytes: 0, time_on_diagrams, assets }
     }
 
     fn resolve(&self, path: &str) -> PathBuf {
         path.strip_prefix("~/")
             .zip(std::env::home_dir())
             .map_or_else(|| self.base.join(path), |(rest, home)| home.join(rest))
+    }
+
+    fn checkout(&self, request: &Git) -> PathBuf {
+        request.cwd.as_deref().map_or_else(|| self.base.to_owned(), |cwd| self.resolve(cwd))
     }
 
     fn count(&mut self, text: String, from: String) -> Result<(String, Provenance), String> {
@@ -148,10 +153,30 @@ impl Files for LocalFiles<'_> {
             Reach::InsideBase => return Err("a saved widget cannot read a checkout".to_owned()),
             Reach::Anywhere => {}
         }
-        let checkout = request.cwd.as_deref().map_or_else(|| self.base.to_owned(), |cwd| self.resolve(cwd));
+        let checkout = self.checkout(request);
         let text = git::diff(&checkout, request, &self.cancellation).map_err(|error| format!("{error:#}"))?;
         let only = if request.paths.is_empty() { String::new() } else { format!(", only {}", request.paths.join(" ")) };
         self.count(text, format!("git {} in {}{only}", request.revision, checkout.display()))
+    }
+
+    fn git_context(&mut self, request: &Git, diff: &str) -> Vec<String> {
+        let mut names = Vec::new();
+        for pack in git::context(&self.checkout(request), request, diff, &self.cancellation) {
+            if self.context_bytes + pack.len() > CONTEXT_BYTES {
+                break;
+            }
+            self.context_bytes += pack.len();
+            let id = id::for_blob(pack.as_bytes());
+            if !self.has_asset(&id) {
+                self.assets.push(Asset {
+                    id: id.clone(),
+                    media_type: "text/plain".to_owned(),
+                    bytes: pack.into_bytes(),
+                });
+            }
+            names.push(id);
+        }
+        names
     }
 
     fn image(&mut self, source: ImageSource) -> Result<String, String> {

@@ -24,6 +24,7 @@ use tokio::sync::broadcast;
 
 use crate::cache::QuestionCache;
 use crate::hooks::{Activities, Unsettled, veiled};
+use crate::reviews::Inheritance;
 use crate::tabs::{TabId, Tabs};
 
 const LISTED_OPEN: usize = 100;
@@ -53,6 +54,8 @@ pub enum BoardError {
     FolderGone,
     #[error("Part of this question is missing from the data folder, so it cannot be answered. Dismiss it.")]
     TextLost,
+    #[error("Nothing was saved, because the review changed at the same moment. Try again.")]
+    Overtaken,
 }
 
 /// Something happened that may wake a waiter.
@@ -129,10 +132,12 @@ impl Board {
         new: &NewQuestion,
         assets: &[KeptAsset],
         hook: Option<Hook>,
+        inheritance: Option<&Inheritance>,
     ) -> Result<Problems, BoardError> {
-        let (question, event, warnings) =
+        let (mut question, event, warnings) =
             Question::create(new.id.clone(), new.definition.clone(), &new.values, clock::now());
         if matches!(self.question(&question.id), Err(BoardError::Unknown)) {
+            inheritance.map(|inheritance| self.inherit(&mut question, inheritance)).transpose()?;
             let (events, asker) = (&[event], Some(&new.asker));
             let step =
                 Step { question: &question, events, asker, hook, has_new_definition: true, assets, update_key: None };
@@ -141,6 +146,7 @@ impl Board {
             self.announce_row(&question.id);
             self.remember(question);
         }
+        inheritance.map(|inheritance| self.hand_over(inheritance, &new.id)).transpose()?;
         Ok(warnings)
     }
 

@@ -13,6 +13,7 @@ mod lifetime;
 mod ports;
 mod prune;
 mod requests;
+mod reviews;
 mod settings;
 mod standing;
 mod tabs;
@@ -36,7 +37,7 @@ use agentui_core::question::Definition;
 use agentui_library::Catalog;
 use agentui_protocol::Build;
 use agentui_protocol::exposure::Exposure;
-use agentui_render::{Rendering, Renderings};
+use agentui_render::{Rendering, Renderings, Views};
 use agentui_store as store;
 use agentui_store::blobs::{self, Blobs};
 use anyhow::Context;
@@ -56,6 +57,7 @@ struct Hub {
     write_turn: tokio::sync::Mutex<()>,
     blobs: Blobs,
     renderings: Renderings,
+    views: Views,
     /// A long text takes many times its size while it is rendered, so only a few are at once.
     rendering_slots: Arc<tokio::sync::Semaphore>,
     upkeep: Upkeep,
@@ -142,6 +144,7 @@ pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
         write_turn: tokio::sync::Mutex::default(),
         blobs,
         renderings: Renderings::default(),
+        views: Views::default(),
         rendering_slots: Arc::new(tokio::sync::Semaphore::new(2)),
         upkeep: Upkeep::default(),
         catalog: Catalog::default(),

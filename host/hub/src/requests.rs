@@ -13,6 +13,7 @@ use agentui_store::{assets, cursors, events, questions};
 use rusqlite::Connection;
 
 use crate::board::BoardError;
+use crate::reviews::until_not_overtaken;
 use crate::{Hub, Leaving};
 
 const MOST_LISTED: usize = 30;
@@ -75,6 +76,10 @@ impl Hub {
     }
 
     async fn ask(&self, new: NewQuestion) -> Result<Response, BoardError> {
+        // Only the hub may make a card the next round of another.
+        if new.definition.needs_token && new.sequel.is_some() {
+            return Err(BoardError::Unknown);
+        }
         let (id, can_open_browser) = (new.id.clone(), new.can_open_browser);
         let warnings = self.create(new).await?;
         let board = &mut *self.board();
@@ -91,7 +96,7 @@ impl Hub {
         assets: Vec<Asset>,
     ) -> Result<Response, BoardError> {
         let (update, kept) = self.keep(update, |update| update.spec.as_mut(), assets).await?;
-        let outcome = self.change(|board| board.update(id, update.clone(), key, &kept.assets)).await;
+        let outcome = until_not_overtaken(|| self.revise(id, update.clone(), key, &kept.assets)).await;
         if update.spec.is_some() {
             self.upkeep.sweep_soon();
         }

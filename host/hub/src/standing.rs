@@ -51,6 +51,8 @@ impl Hub {
             asker: questions::asker(&board.db, id)?,
             seen: question.state.seen,
             revision: question.state.revision,
+            round: question.state.round(),
+            followed_by: question.state.review.later.clone(),
             last_seq: question.state.last_seq,
             ending: question.state.ending,
             values: question.state.values,

@@ -105,6 +105,7 @@ impl Hub {
         let (hub, on_show) = (Arc::clone(self), self.board().tidy());
         off_thread(move || {
             hub.renderings.expire(RENDERING_LIFE, &on_show);
+            hub.views.expire(RENDERING_LIFE);
             memory::return_free_pages();
         })
         .await;

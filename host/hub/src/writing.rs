@@ -14,6 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::Hub;
 use crate::board::{Board, BoardError};
+use crate::reviews::until_not_overtaken;
 
 const RETRY_EVERY: Duration = Duration::from_millis(2);
 /// How long a reader waits for the note that it has read.
@@ -83,6 +84,10 @@ impl Hub {
     pub(crate) async fn create(&self, mut new: NewQuestion) -> Result<Problems, BoardError> {
         let assets = std::mem::take(&mut new.assets);
         let (new, kept) = self.keep(new, |new| Some(&mut new.definition.spec), assets).await?;
-        self.change(|board| board.create(&new, &kept.assets, None)).await.inspect_err(|_| self.upkeep.sweep_soon())
+        let created = until_not_overtaken(|| async {
+            let inheritance = self.inheritance(&new).await?;
+            self.change(|board| board.create(&new, &kept.assets, None, inheritance.as_ref())).await
+        });
+        created.await.inspect_err(|_| self.upkeep.sweep_soon())
     }
 }

@@ -137,7 +137,7 @@ fn make_self_contained(spec: &mut Value, assets: &[Asset], folder: &Path) -> any
         parent.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
     }
     for block in items(spec, "content").filter_map(Value::as_object_mut) {
-        block.retain(|key, _| !["read", "params", "warnings"].contains(&key.as_str()));
+        block.retain(|key, _| !["read", "params", "warnings", "context"].contains(&key.as_str()));
         for id in block.get_mut("images").and_then(Value::as_object_mut).into_iter().flat_map(|ids| ids.values_mut()) {
             *id = write_asset(id.take())?;
         }

@@ -2,6 +2,7 @@
 
 mod clients;
 mod conversations;
+mod prompts;
 mod server;
 mod transport;
 

@@ -11,8 +11,8 @@ use agentui_tools::{Call, Receipt, Tool, Toolbox};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, CancelledNotificationParam, ContentBlock,
-    Implementation, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, RequestId, ServerCapabilities,
-    ServerConfig, ToolAnnotations,
+    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult,
+    PaginatedRequestParams, ProgressNotificationParam, RequestId, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -21,8 +21,8 @@ use tokio::sync::{Mutex, OnceCell};
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use crate::clients;
 use crate::conversations::Conversations;
+use crate::{clients, prompts};
 
 const INSTRUCTIONS: &str = "Ask the person with ui_ask when only they can know: a choice, a threshold, a colour, whether \
     a diff is right. Asking does not block, so keep working and collect the answer with ui_wait. An untouched value is \
@@ -68,7 +68,7 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
             .with_server_info(Implementation::new(self.channel.command_name(), env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
     }
@@ -90,6 +90,24 @@ impl ServerHandler for Server {
         Ok(ListToolsResult::with_all_items(self.conversations.unnamed.advertise(project).await.map(advertise).to_vec())
             .with_ttl_ms(60_000)
             .with_cache_scope(CacheScope::Private))
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(prompts::list()).with_ttl_ms(60_000).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: Context,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        let project = self.project.get_or_init(|| find_project(&context)).await;
+        let prompt = prompts::get(&request.name, request.arguments.as_ref(), project);
+        Ok(prompt.ok_or_else(|| ErrorData::invalid_params("no such prompt; there is only review", None))?.into())
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {

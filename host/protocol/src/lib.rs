@@ -14,7 +14,7 @@ pub use parting::PartingWords;
 
 use agentui_base::asset::Asset;
 use agentui_base::{clock, worker};
-use agentui_core::question::{Definition, Ending, Event, Output, OutputComment, Status, Update, Wake};
+use agentui_core::question::{Definition, Ending, Event, Output, OutputComment, Sequel, Status, Update, Wake};
 use agentui_core::read::Problems;
 use agentui_core::values::Values;
 use agentui_core::wire::Asker;
@@ -148,6 +148,8 @@ pub struct NewQuestion {
     pub values: Values,
     pub assets: Vec<Asset>,
     pub can_open_browser: bool,
+    #[serde(default)]
+    pub sequel: Option<Sequel>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -244,6 +246,12 @@ pub struct Standing {
     pub touched: Vec<String>,
     pub untouched: Vec<String>,
     pub revision: u32,
+    /// Of its review, from 1.
+    #[serde(default)]
+    pub round: u32,
+    /// The id of the question that is its next round.
+    #[serde(default)]
+    pub followed_by: Option<String>,
     pub last_seq: u32,
     pub has_preview: bool,
     /// Even a browser on this machine needs the token to answer it.

@@ -5,6 +5,8 @@
 mod chunk;
 pub mod diagram;
 pub mod fence;
+mod gaps;
+mod generated;
 pub mod highlight;
 mod line;
 mod outline;
@@ -12,11 +14,14 @@ mod parsed;
 mod place;
 mod prose;
 mod renderings;
+pub mod rounds;
 #[cfg(test)]
 mod tests;
+mod views;
 
 pub use place::Chunked;
 pub use renderings::Renderings;
+pub use views::Views;
 
 use std::io;
 use std::sync::Arc;
@@ -41,32 +46,60 @@ pub struct Rendering {
     bytes: usize,
 }
 
+/// A block with its text read, and taken apart.
+struct Piece {
+    block: Block,
+    listing: Option<Arc<Listing>>,
+    /// Present only if it is to be shown in place of the block's own text.
+    prose: Option<Prose>,
+}
+
+impl Piece {
+    fn all(definition: &Definition, read_text: ReadText) -> Vec<Self> {
+        definition.spec.content.iter().map(|block| Self::of(block, read_text)).collect()
+    }
+
+    fn of(block: &Block, read_text: ReadText) -> Self {
+        let mut block = block.clone();
+        restore_text(&mut block, read_text);
+        let listing = match &mut block {
+            Block::Code(code) => Some(Listing::of_code(code)),
+            Block::Diff(diff) => {
+                // The diff is whole without these, and `ui_close` may have deleted them.
+                let context = diff.context.iter().filter_map(|name| read_text(name).ok()).collect();
+                Some(Listing::of_diff(std::mem::take(&mut diff.value), diff.filename.clone(), context))
+            }
+            Block::Markdown(_) | Block::Image(_) | Block::Sample(_) | Block::Computed(_) => None,
+        };
+        Self { block, listing: listing.map(Arc::new), prose: None }
+    }
+}
+
 impl Rendering {
     /// This takes seconds for the largest texts.
     fn new(definition: &Definition, read_text: ReadText) -> Self {
+        Self::of_pieces(definition, Piece::all(definition, read_text))
+    }
+
+    fn of_pieces(definition: &Definition, pieces: Vec<Piece>) -> Self {
         let (mut page, mut listings, mut documents) = (definition.clone(), Vec::new(), Vec::new());
-        let mut outline = |listing: Listing| {
-            let html = listing.outline();
-            listings.push(Arc::new(listing));
-            Some(html)
-        };
-        for block in &mut page.spec.content {
-            restore_text(block, read_text);
-            match block {
+        for (slot, Piece { mut block, listing, prose }) in page.spec.content.iter_mut().zip(pieces) {
+            let outline = listing.as_ref().map(|listing| listing.outline());
+            match &mut block {
                 Block::Markdown(text) => {
-                    let prose = Prose::of(text);
+                    let prose = prose.unwrap_or_else(|| Prose::of(text));
                     text.html = Some(prose.opening());
                     if !prose.is_sent_whole() {
                         text.passages = markdown::passages::of(&std::mem::take(&mut text.value), text.bind);
                     }
                     documents.extend(prose.has_chunks().then(|| Arc::new(prose)));
                 }
-                Block::Code(code) => code.html = outline(Listing::of_code(code)),
-                Block::Diff(diff) => {
-                    diff.html = outline(Listing::of_diff(std::mem::take(&mut diff.value), diff.filename.clone()));
-                }
+                Block::Code(code) => code.html = outline,
+                Block::Diff(diff) => diff.html = outline,
                 Block::Image(_) | Block::Sample(_) | Block::Computed(_) => {}
             }
+            listings.extend(listing);
+            *slot = block;
         }
         let bytes = json_size(&page)
             + listings.iter().map(|listing| listing.bytes()).sum::<usize>()

@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use agentui_core::content::diff::{File, LineKind};
 use agentui_core::content::unseen::{self, Setting};
+use agentui_core::rounds::ListedFile;
 use agentui_core::text::{counted, escape_html};
 
 use crate::chunk::CHUNK_LINES;
-use crate::parsed::Listing;
-use crate::place::{self, Chunked, Place};
+use crate::generated;
+use crate::parsed::{Listing, PairedFile};
+use crate::place::{Chunked, Place};
 
 /// This many lines come with a group of files, uncoloured, so that reading can start at once.
 const FIRST_LINES: usize = 120;
@@ -37,10 +39,12 @@ impl Listing {
         }
         let total = |kind| changed.iter().map(|place| self.file(*place).count(kind)).sum();
         let (count, totals) = (counted(changed.len(), "file"), stats(total(LineKind::Added), total(LineKind::Removed)));
-        let open = if changed.len() <= 6 { " open" } else { "" };
-        let links = place::links(self.digest, changed.len(), |link| self.link(changed[link]));
+        // The page draws the tree itself, since it filters it and counts notes in it.
         format!(
-            "<details class=\"panel index\"{open}><summary><strong>{count} changed</strong>{totals}</summary>{links}</details>{body}"
+            "<details class=\"panel index\" data-tree=\"{}/tree/0\" data-count=\"{}\"><summary><strong>{count} changed</strong>\
+             {totals}</summary></details><div class=\"files\">{body}</div>",
+            self.digest,
+            changed.len()
         )
     }
 
@@ -52,8 +56,16 @@ impl Listing {
         (0..self.files().len()).filter(|place| !self.file(*place).is_message()).collect()
     }
 
-    fn link(&self, place: usize) -> String {
-        format!("<a href=\"#file-{place}\">{}</a>", self.heading(self.file(place)))
+    fn listed(&self, place: usize) -> ListedFile {
+        let PairedFile { file, stamp, .. } = &self.files()[place];
+        ListedFile {
+            place,
+            path: spelled(Some(self.name(file))),
+            old_path: file.old_path.as_deref().filter(|old| Some(*old) != file.path()).map(|old| spelled(Some(old))),
+            stamp: format!("{stamp:x}"),
+            added: file.count(LineKind::Added),
+            removed: file.count(LineKind::Removed),
+        }
     }
 
     fn files_in_group(&self, chunk: usize) -> Option<Range<usize>> {
@@ -63,7 +75,8 @@ impl Listing {
 
     fn place_of_group(&self, chunk: usize) -> Option<String> {
         let places = self.files_in_group(chunk)?;
-        let height = places.clone().map(|place| HEADING_LINES + self.file(place).lines.len()).sum();
+        let shown = |file: &File| if generated::reason(file).is_some() { 0 } else { file.lines.len() };
+        let height = places.clone().map(|place| HEADING_LINES + shown(self.file(place))).sum();
         let anchors: Vec<_> = places.map(|place| format!("file-{place}")).collect();
         Some(Place { digest: self.digest, part: "files", chunk, height, anchors: &anchors }.html())
     }
@@ -71,13 +84,19 @@ impl Listing {
     fn group(&self, places: Range<usize>) -> String {
         let mut sent = 0;
         let panel = |place: usize| {
-            let (file, inside) = (self.file(place), self.inside(place, &mut sent));
+            let paired @ PairedFile { file, stamp, .. } = &self.files()[place];
+            let is_folded = self.is_diff && generated::reason(file).is_some();
+            // A folded file's lines come only if it is opened.
+            let mut too_many = FIRST_LINES;
+            let inside = self.inside(place, if is_folded { &mut too_many } else { &mut sent });
             if !self.is_diff {
                 return inside;
             }
-            let (heading, header) = (self.heading(file), header(file));
+            let (heading, header, open) = (self.heading(paired), header(file), if is_folded { "" } else { " open" });
+            let path = escape_html(&spelled(self.path(file).filter(|_| !paired.has_left)));
             format!(
-                "<details class=\"panel file\" data-anchor=\"file-{place}\" open><summary>{heading}</summary>{header}{inside}</details>"
+                "<div class=\"file-box\" data-path=\"{path}\" data-stamp=\"{stamp:x}\"><details class=\"panel file\" \
+                 data-anchor=\"file-{place}\"{open}><summary>{heading}</summary>{header}{inside}</details></div>"
             )
         };
         places.map(panel).collect()
@@ -87,9 +106,10 @@ impl Listing {
         if self.is_diff && file.is_message() { "Message" } else { self.path(file).unwrap_or("Changes") }
     }
 
-    fn heading(&self, file: &File) -> String {
+    fn heading(&self, PairedFile { file, remark, .. }: &PairedFile) -> String {
         let endings = file.is_crlf.then(|| "CRLF line endings".to_owned());
-        let remarks = file.fate().into_iter().chain(endings).collect::<Vec<_>>().join(", ");
+        let others = generated::reason(file).into_iter().chain(*remark).map(str::to_owned);
+        let remarks = file.fate().into_iter().chain(endings).chain(others).collect::<Vec<_>>().join(", ");
         let [name, remarks] = [self.name(file), &remarks].map(|text| unseen::to_html(text, Setting::Code));
         let (added, removed) = (file.count(LineKind::Added), file.count(LineKind::Removed));
         let stats = if file.is_message() { String::new() } else { stats(added, removed) };
@@ -98,7 +118,7 @@ impl Listing {
 
     /// `sent` counts the lines that the group has drawn so far.
     fn inside(&self, place: usize, sent: &mut usize) -> String {
-        let file = self.file(place);
+        let PairedFile { file, origin, contents, is_comparison, has_left, .. } = &self.files()[place];
         let mut chunks = String::new();
         for (chunk, lines) in file.lines.chunks(CHUNK_LINES).enumerate() {
             // Bound code must follow its controls without the hub, so all of it comes now.
@@ -110,18 +130,23 @@ impl Listing {
             chunks += &format!("<div class=\"chunk\" data-chunk=\"{address}\" style=\"--lines:{count}\">{early}</div>");
         }
         let widest = file.lines.iter().filter_map(|line| line.old_number.max(line.new_number)).max();
+        let widest = widest.max(contents.as_ref().map(|contents| contents.old.len().max(contents.new.len()) as u32));
         let digits = widest.map_or(0, |number| number.to_string().len().max(2));
-        let attribute = |path: Option<&str>| escape_html(&unseen::with_bytes_spelled(path.unwrap_or_default()));
+        let attribute = |path: Option<&str>| escape_html(&spelled(path));
+        let comparison = if *is_comparison { " data-comparison" } else { "" };
         let (path, old_path) = (attribute(self.path(file)), attribute(file.old_path.as_deref().or(self.path(file))));
         let name = attribute(Some(self.name(file)));
         let lines = format!(
             "<div class=\"lines\" tabindex=\"0\" role=\"group\" aria-label=\"{name}: arrow keys move, Enter adds a note\" \
-             data-file=\"{place}\" data-new-path=\"{path}\" data-old-path=\"{old_path}\" style=\"--digits:{digits}\">{chunks}</div>"
+             data-file=\"{origin}\"{comparison} data-new-path=\"{path}\" data-old-path=\"{old_path}\" style=\"--digits:{digits}\">{chunks}</div>"
         );
         match (file.is_binary, file.lines.is_empty()) {
             (true, true) => BINARY.to_owned(),
             // Such as a change of mode, which a reviewer must see.
             (true, false) => format!("{BINARY}{lines}"),
+            (false, true) if *has_left => {
+                "<p class=\"hint\">Its changes were undone, or have been committed.</p>".to_owned()
+            }
             (false, true) => "<p class=\"hint\">No lines.</p>".to_owned(),
             (false, false) => lines,
         }
@@ -140,6 +165,10 @@ fn header(file: &File) -> String {
     if text.is_empty() { text } else { format!("<div class=\"file-header\">{text}</div>") }
 }
 
+fn spelled(path: Option<&str>) -> String {
+    unseen::with_bytes_spelled(path.unwrap_or_default()).to_string()
+}
+
 fn stats(added: usize, removed: usize) -> String {
     format!("<span class=\"added\">+{added}</span><span class=\"removed\">−{removed}</span>")
 }
@@ -148,10 +177,11 @@ impl Chunked for Listing {
     fn fetch(&self, part: &str, chunk: usize, is_split: bool) -> Option<String> {
         match part {
             "files" => Some(self.group(self.files_in_group(chunk)?)),
-            "links" => {
-                let changed = self.changed_files();
-                place::chunk_of_links(chunk, changed.len(), |link| self.link(changed[link]))
+            "tree" => {
+                let listed: Vec<_> = self.changed_files().into_iter().map(|place| self.listed(place)).collect();
+                serde_json::to_string(&listed).ok()
             }
+            gap if gap.starts_with("gap.") => self.gap(&gap["gap.".len()..], chunk, is_split),
             file => self.chunk(file.parse().ok()?, chunk, is_split, true),
         }
     }

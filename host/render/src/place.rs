@@ -38,7 +38,7 @@ impl Place<'_> {
     }
 }
 
-/// The links in one chunk of a list of files or headings.
+/// The links in one chunk of a list of headings.
 pub(crate) const LINKS_IN_A_CHUNK: usize = 100;
 
 /// A list of links. A long one is left for the page to fetch once it is opened.

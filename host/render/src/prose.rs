@@ -25,6 +25,10 @@ impl Prose {
         Self { digest: digest((&block.value, &block.images)), document, is_bound: block.bind }
     }
 
+    pub fn of_document(digest: u64, document: Document) -> Self {
+        Self { digest, document, is_bound: false }
+    }
+
     pub fn is_sent_whole(&self) -> bool {
         self.is_bound || self.document.sections.len() <= MOST_SENT_WHOLE
     }

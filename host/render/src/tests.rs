@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::chunk::CHUNK_LINES;
 use crate::*;
 
-fn definition(block: Value) -> Arc<Definition> {
+pub(crate) fn definition(block: Value) -> Arc<Definition> {
     let spec = json!({
         "schemaVersion": 1, "title": "?", "content": [block], "controls": [], "actions": [],
         "comment": {}, "preview": {},
@@ -16,7 +16,7 @@ fn definition(block: Value) -> Arc<Definition> {
     serde_json::from_value(json!({ "origin": "create", "spec": spec })).unwrap()
 }
 
-fn no_text(_: &str) -> io::Result<String> {
+pub(crate) fn no_text(_: &str) -> io::Result<String> {
     Err(io::ErrorKind::NotFound.into())
 }
 
@@ -35,10 +35,13 @@ fn check(listing: &Listing) {
     let outline = listing.outline() + &groups.collect::<String>();
     inert_text(&outline);
     for (place, paired) in listing.files().iter().enumerate() {
+        // In the split layout an added line is drawn beside the one that it replaces, which may be in an earlier chunk.
+        let mut split_text = String::new();
         for (chunk, lines) in paired.file.lines.chunks(CHUNK_LINES).enumerate() {
             assert!(outline.contains(&format!("data-chunk=\"{}/{place}/{chunk}\"", listing.digest)), "{outline}");
             let [unified, split] = [false, true].map(|is_split| listing.chunk(place, chunk, is_split, true).unwrap());
-            let (unified_text, split_text) = (inert_text(&unified), inert_text(&split));
+            let unified_text = inert_text(&unified);
+            split_text += &inert_text(&split);
             assert!(lines.iter().all(|line| unified_text.contains(line.text) && split_text.contains(line.text)));
             let code = lines.iter().filter(|line| !matches!(line.kind, LineKind::Hunk | LineKind::Remark));
             assert_eq!(code_lines(&unified), code.map(|line| line.text).collect::<Vec<_>>());
@@ -156,12 +159,14 @@ fn a_long_document_opens_small_and_is_all_there() {
 #[test]
 fn a_diff_of_many_files_opens_small_and_is_all_there() {
     let value: String = (0..500).map(|n| format!("--- a/f{n}\n+++ b/f{n}\n@@ -1 +1 @@\n-a\n+b\n")).collect();
-    let (opening, whole) = fetched_whole(json!({ "kind": "diff", "value": value }));
+    let block = json!({ "kind": "diff", "value": value });
+    let ((opening, whole), tree) = (fetched_whole(block.clone()), listing(block).fetch("tree", 0, false).unwrap());
     assert!(opening * 10 < whole.len());
     assert!(whole.contains("500 files changed"));
-    assert!((0..500).all(
-        |n| whole.contains(&format!("href=\"#file-{n}\"")) && whole.contains(&format!("data-anchor=\"file-{n}\""))
-    ));
+    assert!(
+        (0..500)
+            .all(|n| tree.contains(&format!("\"place\":{n},")) && whole.contains(&format!("data-anchor=\"file-{n}\"")))
+    );
 }
 
 #[test]

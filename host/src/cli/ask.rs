@@ -57,7 +57,7 @@ pub struct WaitArgs {
 }
 
 #[derive(Debug, clap::Args)]
-struct Patience {
+pub struct Patience {
     /// Stop waiting after this many seconds. The question stays open for `agentui wait`
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
@@ -67,12 +67,23 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
+/// Puts how a question stands into words.
+pub type Style = fn(&Standing) -> String;
+
 pub async fn ask(channel: Channel, args: AskArgs) -> anyhow::Result<ExitCode> {
+    match written_in(&args) {
+        Ok(written) => ask_and_wait(channel, written, &args.patience, as_json).await,
+        Err(error) => Ok(refuse(channel, &format!("{error:#}"))),
+    }
+}
+
+pub async fn ask_and_wait(
+    channel: Channel,
+    written: Written,
+    patience: &Patience,
+    style: Style,
+) -> anyhow::Result<ExitCode> {
     let (client, caller) = (Client::new(DataDir::locate(channel)?), super::caller("Terminal")?);
-    let written = match written_in(&args) {
-        Ok(written) => written,
-        Err(error) => return Ok(refuse(channel, &format!("{error:#}"))),
-    };
     let id = id::for_question();
     let asked = async {
         let standing = match written.ask(&id, &client, &caller, true).await {
@@ -80,7 +91,7 @@ pub async fn ask(channel: Channel, args: AskArgs) -> anyhow::Result<ExitCode> {
             asked => asked?,
         };
         remark!("{}", standing.url);
-        collect(channel, &client, &id, &args.patience).await
+        collect(channel, &client, &id, patience, style).await
     };
     let mut interrupts = Interrupts::listen()?;
     tokio::select! {
@@ -93,7 +104,7 @@ pub async fn ask(channel: Channel, args: AskArgs) -> anyhow::Result<ExitCode> {
     if client.peek(&id).await.is_some() {
         let standing = client.close(&id, false).await?;
         if standing.has_words() {
-            print(&client, &standing).await;
+            print(&client, &standing, style).await;
         } else {
             client.confirm(standing.ending_delivery()).await;
         }
@@ -102,7 +113,7 @@ pub async fn ask(channel: Channel, args: AskArgs) -> anyhow::Result<ExitCode> {
 }
 
 pub async fn wait(channel: Channel, args: WaitArgs) -> anyhow::Result<ExitCode> {
-    collect(channel, &Client::new(DataDir::locate(channel)?), &args.id, &args.patience).await
+    collect(channel, &Client::new(DataDir::locate(channel)?), &args.id, &args.patience, as_json).await
 }
 
 fn refuse(channel: Channel, why: &str) -> ExitCode {
@@ -146,7 +157,13 @@ fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-async fn collect(channel: Channel, client: &Client, id: &str, patience: &Patience) -> anyhow::Result<ExitCode> {
+async fn collect(
+    channel: Channel,
+    client: &Client,
+    id: &str,
+    patience: &Patience,
+    style: Style,
+) -> anyhow::Result<ExitCode> {
     const LONGEST_CALL: Duration = Duration::from_secs(3_600);
     let started = Instant::now();
     loop {
@@ -160,29 +177,35 @@ async fn collect(channel: Channel, client: &Client, id: &str, patience: &Patienc
             progress => progress?.standing,
         };
         if standing.ending.is_some() || timeout_ms == 0 {
-            return Ok(print(client, &standing).await.into());
+            return Ok(print(client, &standing, style).await.into());
         }
     }
 }
 
-/// Prints how the question stands, and gives the exit code for that.
-async fn print(client: &Client, standing: &Standing) -> u8 {
+pub fn as_json(standing: &Standing) -> String {
     let id = &standing.id;
-    let (printed, code) = match &standing.ending {
-        Some(Ending::Finalized { .. }) => (json!(standing.output), 0),
+    let printed = match &standing.ending {
+        Some(Ending::Finalized { .. }) => json!(standing.output),
         Some(Ending::Closed { reason, note }) => {
             let words = &standing.parting_words;
-            (json!(Closed { session_id: id, status: standing.status, reason: *reason, note, words }), DISMISSED)
+            json!(Closed { session_id: id, status: standing.status, reason: *reason, note, words })
         }
-        None => {
-            (json!({ "sessionId": id, "status": "timeout", "url": standing.url, "seen": standing.seen }), TIMED_OUT)
-        }
+        None => json!({ "sessionId": id, "status": "timeout", "url": standing.url, "seen": standing.seen }),
     };
-    say!("{printed}");
+    printed.to_string()
+}
+
+/// Prints how the question stands, and gives the exit code for that.
+async fn print(client: &Client, standing: &Standing, style: Style) -> u8 {
+    say!("{}", style(standing));
     if output::error().is_none() {
         client.confirm(standing.ending_delivery()).await;
     }
-    code
+    match standing.status {
+        Status::Finalized => 0,
+        Status::Closed => DISMISSED,
+        Status::Active => TIMED_OUT,
+    }
 }
 
 #[derive(Serialize)]

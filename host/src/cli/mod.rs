@@ -7,6 +7,7 @@ mod hub;
 mod install;
 mod output;
 mod prompt;
+mod review;
 mod written;
 
 use std::io::ErrorKind;
@@ -38,6 +39,9 @@ enum Command {
     /// Ask one question from a script, and wait for its answer
     #[command(after_help = ask::EXIT_CODES)]
     Ask(ask::AskArgs),
+    /// Review the working diff, a commit or a file, and print the verdict and notes for an agent
+    #[command(after_help = review::EXIT_CODES)]
+    Review(review::ReviewArgs),
     /// Wait for the answer to an earlier question
     #[command(after_help = ask::EXIT_CODES)]
     Wait(ask::WaitArgs),
@@ -94,6 +98,7 @@ fn dispatch(channel: Channel, cli: Cli) -> anyhow::Result<ExitCode> {
         Command::Mcp => agentui_mcp::serve(channel, agentui_page::PAGE.has_three).map(|()| ExitCode::SUCCESS),
         Command::Hook(args) => hook::run(channel, args),
         Command::Ask(args) => block_on(ask::ask(channel, args)),
+        Command::Review(args) => block_on(review::run(channel, args)),
         Command::Wait(args) => block_on(ask::wait(channel, args)),
         Command::Demo(args) => block_on(demo::run(channel, args)),
         Command::Open => block_on(hub::open(channel, true)),

@@ -71,7 +71,7 @@ impl Blobs {
     }
 
     pub fn put(&self, bytes: &[u8]) -> io::Result<Blob> {
-        self.put_named(id::digest(bytes, 20), bytes)
+        self.put_named(id::for_blob(bytes), bytes)
     }
 
     /// For an image of the person's. An agent is given a hard link to it and may write to that, so it never shares a

@@ -7,6 +7,7 @@ pub mod cursors;
 pub mod events;
 pub mod hook_cards;
 pub mod questions;
+pub mod rounds;
 pub mod unread;
 pub mod upkeep;
 pub mod widgets;
@@ -29,6 +30,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/006_blobs.sql"),
     include_str!("migrations/007_hooks.sql"),
     include_str!("migrations/008_turn_details.sql"),
+    include_str!("migrations/009_rounds.sql"),
 ];
 
 /// How long a write waits for another process to finish its own.

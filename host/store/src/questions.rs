@@ -53,11 +53,14 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
     let Question { id, definition, state } = step.question;
     let (card, is_open) = (to_json(&Card::of(step.question))?, state.ending.is_none());
     let db = db.transaction()?;
+    if step.has_new_definition && step.asker.is_none() {
+        crate::rounds::keep_replaced(&db, step.question)?;
+    }
     match step.asker {
         Some(asker) => db
             .prepare_cached(
-                "INSERT INTO questions (id, is_open, updated_at, card, state, agent_id, project, asker, usual_wakes)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO questions (id, is_open, updated_at, card, state, agent_id, project, asker, usual_wakes, review)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             )?
             .execute(params![
                 id,
@@ -69,6 +72,7 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
                 asker.project,
                 to_json(asker)?,
                 wake_bits(definition.usual_wakes()),
+                state.review.earlier.first(),
             ])?,
         None => db
             .prepare_cached("UPDATE questions SET is_open = ?2, updated_at = ?3, card = ?4, state = ?5 WHERE id = ?1")?
@@ -109,7 +113,11 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
 pub(crate) fn put_definition(db: &Connection, id: &str, definition: &Definition) -> Result<()> {
     db.prepare_cached("INSERT INTO definitions VALUES (?1, ?2) ON CONFLICT DO UPDATE SET definition = ?2")?
         .execute([id, &to_json(definition)?])?;
-    db.prepare_cached("DELETE FROM texts WHERE question_id = ?")?.execute([id])?;
+    db.prepare_cached(
+        "DELETE FROM texts WHERE question_id = ?1
+         AND blob NOT IN (SELECT value FROM rounds, json_each(rounds.texts) WHERE rounds.question_id = ?1)",
+    )?
+    .execute([id])?;
     for blob in definition.spec.content.iter().filter_map(Block::stored) {
         db.prepare_cached("INSERT OR IGNORE INTO texts VALUES (?, ?)")?.execute([id, blob])?;
     }
@@ -193,11 +201,17 @@ pub fn marks(db: &Connection, id: &str) -> Result<Marks> {
         .query_row([id], |row| Ok(Marks { is_read: row.get(0)?, is_cleared: row.get(1)?, is_open: row.get(2)? }))
 }
 
-/// The questions that had ended by then, each with whether an agent has read its ending.
+/// The questions that had ended by then, each with whether an agent has read its ending. A review counts as one: it has
+/// ended when all of its questions have, and has been read when all have.
 pub fn ended_by(db: &Connection, time: Timestamp) -> Result<Vec<(String, bool)>> {
-    db.prepare("SELECT id, is_read FROM questions WHERE NOT is_open AND updated_at <= ?")?
-        .query_map([time], |row| Ok((row.get(0)?, row.get(1)?)))?
-        .collect()
+    db.prepare(
+        "SELECT id, is_read FROM (
+             SELECT id, min(is_read) OVER whole AS is_read, max(is_open OR updated_at > ?) OVER whole AS is_recent
+             FROM questions WINDOW whole AS (PARTITION BY coalesce(review, id)))
+         WHERE NOT is_recent",
+    )?
+    .query_map([time], |row| Ok((row.get(0)?, row.get(1)?)))?
+    .collect()
 }
 
 /// Tells whether it was still there. The space comes back through [`crate::upkeep`] and a sweep of the blobs.

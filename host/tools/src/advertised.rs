@@ -56,7 +56,7 @@ impl Tool {
                  revise with ui_update. ui_schema lists every field. For a simple question use ui_ask."
             }
             Self::Update => {
-                "Change an open question in place: replace its spec or preview module, or push values. The person's \
+                "Change an open question in place: replace its spec or preview module, push values, or reply to notes. The person's \
                  values that still fit are kept."
             }
             Self::Wait => {
@@ -88,6 +88,16 @@ impl Tool {
         let timeout = || described("integer", "Bounds this call only");
         let open = || described("boolean", "Open a browser if no tab is open (true)");
         let module = |about: &str| described("string", about);
+        let follows = || {
+            described(
+                "string",
+                "An earlier sessionId. This is its next round: the person sees what changed, with their notes",
+            )
+        };
+        let replies = || {
+            let reply = object(json!({ "text": plain("string"), "to": plain("string") }), &["text"]);
+            list(reply, "Markdown. to is a note's id")
+        };
         match self {
             Self::Ask => object(
                 json!({
@@ -101,6 +111,8 @@ impl Tool {
                     "content": list(or_any_object(block()), BLOCKS),
                     "preview": preview(),
                     "title": described("string", "Short name for the inbox"),
+                    "follows": follows(),
+                    "replies": replies(),
                     "wait": described("boolean", "Block until answered or timed out (false)"),
                     "timeoutMs": timeout(),
                     "open": open(),
@@ -113,6 +125,8 @@ impl Tool {
                     "template": described("string", "A saved widget's slug, in place of spec"),
                     "previewModule": module(MODULE),
                     "values": described("object", "Starting values by control id"),
+                    "follows": described("string", "An earlier sessionId, as in ui_ask"),
+                    "replies": replies(),
                     "open": open(),
                 }),
                 &[],
@@ -123,6 +137,7 @@ impl Tool {
                     "spec": described("object", "A whole new spec, as in ui_create"),
                     "previewModule": module("A new module, as in ui_create; \"\" removes it"),
                     "values": described("object", "Some values, by control id"),
+                    "replies": replies(),
                 }),
                 &["sessionId"],
             ),
@@ -208,6 +223,7 @@ fn block() -> Value {
     let mut fields = json!({
         "kind": names(Topic::Content.types()),
         "bind": plain("boolean"),
+        "partial": plain("boolean"),
         "rows": array(plain("object")),
         "verdict": array(plain("string")),
         "args": array(plain("string")),

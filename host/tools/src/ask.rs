@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use agentui_client::{CallError, Caller, Draft};
-use agentui_core::question::{Origin, Status};
+use agentui_core::question::{Origin, Sequel, Status};
 use agentui_core::read::{self, Fields, Problems};
 use agentui_core::spec::Files;
 use agentui_protocol::Standing;
@@ -24,11 +24,12 @@ pub async fn read(caller: &Caller, arguments: Value, longest_wait: Duration) -> 
         let spec = agentui_core::ask::read(fields, files);
         let wait_ms = fields.flag("wait", false).then_some(read_timeout(fields, longest_wait));
         let can_open_browser = fields.flag("open", true);
-        Some((spec?, wait_ms, can_open_browser))
+        let sequel = Sequel::read(fields);
+        Some((spec?, wait_ms, can_open_browser, sequel?))
     };
-    let ((spec, wait_ms, can_open_browser), assets) =
+    let ((spec, wait_ms, can_open_browser, sequel), assets) =
         caller.read(move |files| read::arguments(arguments, |fields| read(fields, files))).await?;
-    Ok(Arguments { draft: Draft::new(Origin::Ask, spec, assets), can_open_browser, wait_ms })
+    Ok(Arguments { draft: Draft { sequel, ..Draft::new(Origin::Ask, spec, assets) }, can_open_browser, wait_ms })
 }
 
 pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
@@ -61,7 +62,10 @@ pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallE
         "lastEventSeq": standing.last_seq,
         "browserOpened": created.browser_opened,
     });
-    wording::extend(&mut result, json!({ "warnings": Some(warnings).filter(|warnings| !warnings.is_empty()) }));
+    wording::extend(
+        &mut result,
+        json!({ "round": wording::round(standing), "warnings": Some(warnings).filter(|warnings| !warnings.is_empty()) }),
+    );
     wording::extend(&mut result, answer_fields(standing));
     wording::extend(&mut result, wording::ending_fields(standing));
     let advice = match wording::after_ending(standing) {

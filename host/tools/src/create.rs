@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use agentui_client::{CallError, Caller, Client, Draft};
-use agentui_core::question::Origin;
+use agentui_core::question::{Origin, Sequel};
 use agentui_core::read::{self, Fields};
 use agentui_core::spec::{Files, Spec};
 use agentui_core::values::Values;
@@ -32,6 +32,7 @@ struct Written {
     module: Option<String>,
     values: Values,
     can_open_browser: bool,
+    sequel: Option<Sequel>,
 }
 
 fn read_fields(fields: &mut Fields, files: &mut dyn Files) -> Option<Written> {
@@ -46,11 +47,12 @@ fn read_fields(fields: &mut Fields, files: &mut dyn Files) -> Option<Written> {
     let module = read_module(fields);
     let values = fields.optional("values").and_then(|node| node.map()).unwrap_or_default();
     let can_open_browser = fields.flag("open", true);
-    Some(Written { source: source?, module, values, can_open_browser })
+    let sequel = Sequel::read(fields);
+    Some(Written { source: source?, module, values, can_open_browser, sequel: sequel? })
 }
 
 pub async fn read(client: &Client, caller: &Caller, arguments: Value) -> Result<Arguments, CallError> {
-    let (Written { source, module, values, can_open_browser }, assets) =
+    let (Written { source, module, values, can_open_browser, sequel }, assets) =
         caller.read(|files| read::arguments(arguments, |fields| read_fields(fields, files))).await?;
     if matches!(source, Source::Template(_)) {
         client.replace_outdated_hub().await?;
@@ -59,7 +61,7 @@ pub async fn read(client: &Client, caller: &Caller, arguments: Value) -> Result<
     let with_library = move |client: &Client| {
         let (mut draft, template, near_copy) = match source {
             Source::Spec(spec) => {
-                let near_copy = client.near_copy(&project, &spec);
+                let near_copy = client.near_copy(&project, &spec).filter(|_| sequel.is_none());
                 (Draft { values, ..Draft::new(Origin::Create, *spec, assets) }, None, near_copy)
             }
             Source::Template(slug) => {
@@ -68,6 +70,7 @@ pub async fn read(client: &Client, caller: &Caller, arguments: Value) -> Result<
             }
         };
         draft.definition.module = module.or(draft.definition.module).filter(|module| !module.is_empty());
+        draft.sequel = sequel;
         Ok(Arguments { draft, can_open_browser, template, near_copy })
     };
     client.off_thread(with_library).await
@@ -107,6 +110,7 @@ pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallE
         "sessionId": standing.id,
         "url": standing.url,
         "status": standing.status,
+        "round": wording::round(standing),
         "values": standing.values,
         "lastEventSeq": standing.last_seq,
         "browserOpened": created.browser_opened,

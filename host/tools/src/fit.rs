@@ -17,7 +17,8 @@ const LENGTHS: [usize; 3] = [8_000, 3_000, 1_000];
 /// Removing a field smaller than this would lose more than it gains.
 const SMALLEST_REMOVED: usize = 500;
 /// The fields that hold what the person wrote.
-const WORDS: [&str; 7] = ["comment", "comments", "annotations", "events", "note", "setAside", "superseded"];
+const WORDS: [&str; 8] =
+    ["comment", "comments", "annotations", "rejectedFiles", "events", "note", "setAside", "superseded"];
 
 /// Whether a step of cutting may touch the field at this path.
 type Applies = fn(&str) -> bool;

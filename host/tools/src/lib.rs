@@ -13,6 +13,7 @@ mod get_state;
 mod library;
 mod pictures;
 mod retries;
+pub mod review;
 mod save;
 mod schema;
 mod tool;

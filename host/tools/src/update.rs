@@ -1,7 +1,7 @@
 //! `ui_update`.
 
 use agentui_client::{CallError, Updated};
-use agentui_core::question::Update;
+use agentui_core::question::{NewReply, Update};
 use agentui_core::read::{self, Fields};
 use agentui_core::spec::{Files, Spec};
 use serde_json::json;
@@ -18,11 +18,13 @@ pub async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
         tools.abandoned.forget(&id);
     }
     let warnings = update.spec.as_ref().map(Spec::warnings).filter(|warnings| !warnings.is_empty());
+    let has_replies = !update.replies.is_empty();
     match client.update(&id, update, assets).await? {
         Updated::Applied(standing) => Ok(wording::object(json!({
             "sessionId": standing.id,
             "url": standing.url,
             "revision": standing.revision,
+            "round": wording::round(&standing),
             "values": standing.values,
             "touched": standing.touched,
             "untouched": standing.untouched,
@@ -36,6 +38,7 @@ pub async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
             wording::extend(&mut ending, wording::ending_fields(&standing));
             let ending = fit::within_limit(ending, client.data()).await?;
             let how = wording::after_ending(&standing).unwrap_or_default();
+            let how = if has_replies { format!("{how} Give the replies in a new ui_ask with follows.") } else { how };
             Err(anyhow::anyhow!("Not updated, because the question has ended. {how}\n{ending}").into())
         }
     }
@@ -48,9 +51,11 @@ fn read_fields(fields: &mut Fields, files: &mut dyn Files) -> Option<(String, Up
         spec: fields.optional("spec").and_then(|node| Spec::read(node, files)),
         module: read_module(fields),
         values: fields.optional("values").and_then(|node| node.map()).unwrap_or_default(),
+        replies: NewReply::read_all(fields)?,
+        moved: Vec::new(),
     };
-    if is_empty {
-        return fields.fail("", || "there is nothing to change; give spec, previewModule or values".into());
+    if is_empty && update.replies.is_empty() {
+        return fields.fail("", || "there is nothing to change; give spec, previewModule, values or replies".into());
     }
     Some((id?, update))
 }

@@ -1,7 +1,7 @@
 //! The parts of a result that say what happened and what to do next.
 
 use agentui_client::{Created, browser};
-use agentui_core::question::{CloseReason, Ending, EventKind};
+use agentui_core::question::{Annotation, CloseReason, Ending, EventKind};
 use agentui_core::text::truncate;
 use agentui_protocol::{Progress, Standing};
 use serde_json::{Map, Value, json};
@@ -74,11 +74,24 @@ pub fn after_ending(standing: &Standing) -> Option<String> {
                 None => format!("The person answered \"{question}\"."),
             };
             let comments = if output.comments.is_empty() { "" } else { " Read their comments before you act." };
-            let notes = if output.annotations.is_empty() {
+            let notes = match (output.annotations.iter().any(Annotation::is_pending), output.annotations.is_empty()) {
+                (true, _) if output.annotations.iter().all(Annotation::is_pending) => {
+                    " Their notes in output.annotations qualify the answer: address each."
+                }
+                (true, _) => {
+                    " Their notes in output.annotations qualify the answer: address each that is not marked resolved or earlier."
+                }
+                (false, false) => {
+                    " output.annotations has no new note, only resolved ones and those of earlier rounds."
+                }
+                (false, true) => "",
+            };
+            let rejected = if output.rejected_files.is_empty() {
                 ""
             } else {
-                " Their notes in output.annotations qualify the answer: address each."
+                " They rejected the files in output.rejectedFiles: the answer covers only the others."
             };
+            let notes = format!("{notes}{rejected}{}", about_next_round(standing, &output.annotations));
             let set_aside = if output.set_aside.is_empty() {
                 ""
             } else {
@@ -100,6 +113,13 @@ pub fn after_ending(standing: &Standing) -> Option<String> {
                 about_parting_words(standing)
             )
         }
+        Ending::Closed { reason: None, .. } if standing.followed_by.is_some() => {
+            let later = standing.followed_by.as_deref().unwrap_or_default();
+            format!(
+                "\"{question}\" went on as its next round, \"{later}\": wait on that.{}",
+                about_parting_words(standing)
+            )
+        }
         Ending::Closed { reason: None, .. } => {
             format!("An agent closed \"{question}\" before it was answered.{}", about_parting_words(standing))
         }
@@ -112,8 +132,28 @@ fn about_parting_words(standing: &Standing) -> String {
     if names.is_empty() {
         String::new()
     } else {
-        format!(" Read what the person wrote before that, in {}.", names.join(" and "))
+        let next_round = about_next_round(standing, &standing.parting_words.annotations);
+        format!(" Read what the person wrote before that, in {}.{next_round}", names.join(" and "))
     }
+}
+
+/// `None` for the first, which is all that most questions have.
+pub fn round(standing: &Standing) -> Option<u32> {
+    Some(standing.round).filter(|round| *round > 1)
+}
+
+fn about_next_round(standing: &Standing, notes: &[Annotation]) -> String {
+    if notes.is_empty() || standing.followed_by.is_some() {
+        return String::new();
+    }
+    let has_suggestion = notes.iter().any(|note| note.suggestion.is_some() && note.is_pending());
+    let suggestions =
+        if has_suggestion { " A note's suggestion is the exact text to put in place of its lines." } else { "" };
+    format!(
+        "{suggestions} To show a revised version, ask again with follows: \"{}\", and answer each note with \
+         replies: [{{to: its id, text}}].",
+        standing.id
+    )
 }
 
 fn about_untouched(standing: &Standing) -> String {
@@ -128,8 +168,11 @@ pub fn after_news(progress: &Progress) -> String {
     let has = |test: fn(&EventKind) -> bool| progress.events.iter().any(|event| test(&event.kind));
     let happened = if has(|kind| matches!(kind, EventKind::PreviewError { .. })) {
         "The preview failed; its error is in events. Repair it with ui_update."
+    } else if has(|kind| matches!(kind, EventKind::Comment { annotations, .. } if !annotations.is_empty())) {
+        "The person sent notes; they are in events, as annotations. Answer each with ui_update's replies: [{to: its id, \
+         text}]. Show a revised version with ui_update's spec, or with a new ui_ask that has follows."
     } else if has(|kind| matches!(kind, EventKind::Comment { .. })) {
-        "The person commented; the text is in events. You can revise the question with ui_update."
+        "The person commented; the text is in events. You can revise the question with ui_update, or answer with its replies."
     } else {
         "The person is still adjusting."
     };

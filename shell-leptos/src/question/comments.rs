@@ -11,7 +11,7 @@ use crate::{dom, focus, keys};
 
 pub fn sent(session: Session) -> AnyView {
     let comments = Memo::new(move |_| session.hub.read(Desk::comments));
-    let bubble = move |SentComment { text, images, is_stored }| {
+    let bubble = move |SentComment { text, images, is_stored, .. }| {
         view! { <li>{attachments::thumbnails(session, &images, false)}<p dir="auto" hidden=text.is_empty()>{text.clone()}</p><small>{if is_stored { "Sent" } else { "Sending…" }}</small></li> }
     };
     view! {

@@ -46,6 +46,13 @@ pub struct Diff {
     /// Names the file when the diff does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filename: Option<String>,
+    /// Let the person reject some files and answer for the rest. They arrive in output.rejectedFiles.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// The files in which the hub keeps the same diff with every line of context.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
+    pub context: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub read: Option<Provenance>,
@@ -76,6 +83,7 @@ impl Diff {
         let mut paths =
             fields.optional("paths").map(|node| node.each(0..=limits::OPTIONS, "paths", |path| path.label()));
         let (cwd, filename) = (fields.text("cwd"), fields.text("filename"));
+        let (partial, mut context) = (fields.flag("partial", false), Vec::new());
         let source = match fields.optional("git") {
             Some(node) => {
                 let (value, path) = (fields.optional("value"), fields.optional("path"));
@@ -89,6 +97,7 @@ impl Diff {
                 let git =
                     Git { revision: node.label()?.trim().to_owned(), paths: paths.unwrap_or(Some(Vec::new()))?, cwd };
                 let (text, read) = node.outcome(scope.files.git_diff(&git))?;
+                context = scope.files.git_context(&git, &text);
                 Sourced { node, text, read: Some(read) }
             }
             None => {
@@ -112,6 +121,8 @@ impl Diff {
             paths: None,
             cwd: None,
             filename,
+            partial,
+            context,
             read: source.read,
             stored: None,
             html: None,

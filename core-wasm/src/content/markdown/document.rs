@@ -138,6 +138,15 @@ impl<'a> Writer<'a> {
                 let (first, last) = self.lines_of(span);
                 self.filter.markup(format!("<li data-lines=\"{first} {last}\">"));
             }
+            Event::Start(Tag::TableRow) if self.marks_lines => {
+                // The renderer must see the row start, to align its cells. `end_section` joins its tag with this one.
+                self.filter.markup(format!("<tr data-row=\"{}\"", self.source.line_at(span.start)));
+                self.filter.take(event);
+            }
+            Event::Start(Tag::CodeBlock(ref kind)) if self.marks_lines => {
+                let first = self.source.line_at(span.start) + usize::from(kind.is_fenced());
+                self.filter.open_fence(kind, Some(first));
+            }
             Event::Start(Tag::Heading { level, .. }) => {
                 self.state.levels.retain(|above| *above < level);
                 self.state.levels.push(level);
@@ -275,6 +284,7 @@ impl<'a> Writer<'a> {
         html::push_html(&mut html, self.filter.events.drain(..));
         // Text cannot hold a "<" by now, so these match only the renderer's own tags.
         let html = html
+            .replace("\"<tr>", "\">")
             .replace("<table>", "<div class=\"scroller\" tabindex=\"0\"><table>")
             .replace("</table>\n", "</table></div>\n");
         let written = self.source.body.get(self.state.section_from..until).unwrap_or_default();

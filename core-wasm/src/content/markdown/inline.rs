@@ -77,7 +77,7 @@ impl<'a> Filter<'a> {
                 let state = if done { "done" } else { "to do" };
                 self.markup(format!("<span class=\"task\" role=\"img\" aria-label=\"{state}\"></span>"));
             }
-            Event::Start(Tag::CodeBlock(kind)) => self.open_fence(kind),
+            Event::Start(Tag::CodeBlock(kind)) => self.open_fence(&kind, None),
             Event::End(TagEnd::CodeBlock) => {
                 self.in_code = false;
                 self.markup("</code></pre></div>\n");
@@ -87,14 +87,15 @@ impl<'a> Filter<'a> {
     }
 
     /// The page asks the hub for a fence's colours, or its diagram, once it is near the screen.
-    fn open_fence(&mut self, kind: CodeBlockKind<'a>) {
+    pub fn open_fence(&mut self, kind: &CodeBlockKind, first_line: Option<usize>) {
         self.in_code = true;
-        let info = if let CodeBlockKind::Fenced(info) = &kind { info.trim() } else { "" };
+        let info = if let CodeBlockKind::Fenced(info) = kind { info.trim() } else { "" };
         self.markup(format!("<div class=\"fence\" data-language=\"{}\">", escape_html(&language_of(info))));
         if !info.is_empty() {
             self.markup(format!("<span class=\"info\">{}</span>\n", unseen::to_html(info, Setting::Prose)));
         }
-        self.markup("<pre tabindex=\"0\"><code>");
+        let first_line = first_line.map(|line| format!(" data-from=\"{line}\"")).unwrap_or_default();
+        self.markup(format!("<pre tabindex=\"0\"{first_line}><code>"));
     }
 
     pub fn is_in_link(&self) -> bool {

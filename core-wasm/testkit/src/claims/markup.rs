@@ -1,6 +1,6 @@
 //! A strict reader for the HTML that AgentUI writes, which a page takes as it is.
 
-const TAGS: &str = "a bdi blockquote br code del details div em h2 h3 h4 h5 h6 hr img li mark ol p pre span strong summary sup \
+const TAGS: &str = "a bdi blockquote br code del details div em h2 h3 h4 h5 h6 hr img ins li mark ol p pre span strong summary sup \
     table tbody td th thead tr ul";
 const ATTRIBUTES: &str = "alt aria-label class dir href id loading open rel role start style tabindex target title";
 const LINK_STARTS: [&str; 4] = ["http://", "https://", "mailto:", "#"];

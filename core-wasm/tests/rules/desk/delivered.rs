@@ -24,7 +24,7 @@ fn a_mark_with_no_words_goes_with_the_answer() {
     mark(&mut world);
     world.act(0, yes());
     world.settle();
-    assert_eq!(json!(world.question.annotations()), json!([{ "block": 0, "text": "" }]));
+    assert_eq!(json!(world.question.annotations()), json!([{ "id": "n1", "block": 0, "text": "" }]));
 }
 
 #[test]

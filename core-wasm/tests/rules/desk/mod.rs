@@ -5,6 +5,7 @@ mod delivered;
 mod keys;
 mod link;
 mod seen;
+mod threads;
 mod world;
 
 use agentui_core::desk::Act;

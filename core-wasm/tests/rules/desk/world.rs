@@ -188,7 +188,7 @@ impl World {
     }
 
     pub fn update(&mut self, written: Option<Value>, pushed: Value) {
-        let update = Update { spec: written.map(spec), module: None, values: values(pushed) };
+        let update = Update { spec: written.map(spec), values: values(pushed), ..Update::default() };
         self.apply(Command::Update(Box::new(update)), None).ok();
     }
 
@@ -229,6 +229,14 @@ impl World {
                 from.into_iter().for_each(|tab| self.tabs[tab].is_watching = id.is_some());
                 let Some(_) = id else { return };
                 ToTab::Snapshot { question: Box::new(self.question.clone()), row: self.row(), key: String::new() }
+            }
+            // The host compares the rounds. Here no text survives an update.
+            ToHub::Place { id, mut notes } => {
+                for note in &mut notes {
+                    note.lose_place();
+                    note.round = self.question.state.round();
+                }
+                ToTab::Placed { id, notes }
             }
             ToHub::Clear { id } => {
                 assert!(self.question.state.ending.is_some(), "this way of clearing would leave the draft behind");

@@ -32,7 +32,7 @@ fn any_input() -> impl Strategy<Value = Input> {
         8 => any_changes().prop_map(Input::Commit),
         3 => (0..3_u32, any_changes()).prop_map(|(key, changes)| Input::CommitOnce { key, changes }),
         4 => any_changes().prop_map(Input::Interim),
-        2 => "[ab]".prop_map(|key| Input::Comment { key, text: "x".into(), images: vec![] }),
+        2 => "[ab]".prop_map(|key| Input::Comment { key, text: "x".into(), images: vec![], notes: vec![] }),
         3 => answer.prop_map(|(action_id, revision, changes, comment)| {
             Input::Answer(Answer { action_id, revision, changes, comment, ..Answer::default() })
         }),
@@ -49,7 +49,7 @@ fn any_command() -> impl Strategy<Value = Command> {
     let update = (prop::option::of(select(revised_specs())), prop::option::of("x?"), any_changes());
     prop_oneof![
         14 => any_input().prop_map(Command::Input),
-        5 => update.prop_map(|(spec, module, values)| Command::Update(Box::new(Update { spec, module, values }))),
+        5 => update.prop_map(|(spec, module, values)| Command::Update(Box::new(Update { spec, module, values, ..Update::default() }))),
         1 => select(vec![Command::Close(None), Command::TabOpened, Command::TabLeft]),
     ]
 }
@@ -105,6 +105,7 @@ fn check_repeat(command: Command, after: &Question, now: Timestamp) {
         Input::Commit(_)
         | Input::CommitOnce { .. }
         | Input::Comment { .. }
+        | Input::Resolve { .. }
         | Input::Answer(_)
         | Input::Dismiss { .. }
         | Input::Close(_),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use agentui_core::question::{Annotation, Ending, Output, OutputComment, SetAside};
+use agentui_core::question::{Annotation, Author, Ending, Output, OutputComment, SetAside};
 use agentui_core::values;
 use agentui_protocol::PartingWords;
 
@@ -46,11 +46,16 @@ fn said(comments: &[OutputComment], notes: &[Annotation], files: &Path) -> Vec<S
         lines.extend(Some(comment.text.clone()).filter(|text| !text.is_empty()));
         lines.extend(comment.images.iter().map(|name| format!("[Image: {}]", files.join(name).display())));
     }
-    for note in notes {
-        let place =
-            Some(note.place()).filter(|place| !place.is_empty()).unwrap_or_else(|| format!("block {}", note.block + 1));
+    for note in notes.iter().filter(|note| !note.earlier) {
+        let place = Some(note.place())
+            .filter(|place| !place.is_empty())
+            .or(note.block.map(|block| format!("block {}", block + 1)));
+        let place = place.unwrap_or_else(|| "the question".to_owned());
         lines.push(format!("Note on {place}: {}", note.text));
         lines.extend(note.quote.iter().flat_map(|quote| quote.lines()).map(|line| format!("> {line}")));
+        lines.extend(note.suggestion.iter().map(|text| format!("Suggested in its place:\n{text}")));
+        let added = note.replies.iter().filter(|reply| reply.by == Author::Person);
+        lines.extend(added.map(|reply| format!("Added: {}", reply.text)));
     }
     lines
 }

@@ -24,7 +24,7 @@ const SETTINGS: [&str; 13] = [
     "diff.suppressBlankEmpty=false",
 ];
 
-const PLAIN: [&str; 9] = [
+const PLAIN: [&str; 8] = [
     "--no-color",
     "--no-ext-diff",
     "--no-textconv",
@@ -33,7 +33,6 @@ const PLAIN: [&str; 9] = [
     // A submodule's own uncommitted changes are diffed separately.
     "--ignore-submodules=dirty",
     "--find-renames",
-    "--unified=3",
     "-O/dev/null",
 ];
 
@@ -46,11 +45,14 @@ pub struct Checkout<'a> {
     pub nested_at: String,
     pub index: Option<PathBuf>,
     pub more_settings: Vec<String>,
+    /// Diffs have only the files that both sides have, each with all of its lines.
+    pub shows_whole_files: bool,
 }
 
 impl<'a> Checkout<'a> {
     pub fn new(runner: &'a Runner, folder: &Path) -> Self {
-        Self { runner, folder: folder.to_owned(), nested_at: String::new(), index: None, more_settings: Vec::new() }
+        let (nested_at, index, more_settings) = Default::default();
+        Self { runner, folder: folder.to_owned(), nested_at, index, more_settings, shows_whole_files: false }
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -97,6 +99,11 @@ impl<'a> Checkout<'a> {
         // Git leaves the prefixes off its lines about a rename, which would lose the nested folder's name.
         let renames = (!self.nested_at.is_empty()).then_some("--no-renames");
         let mut command = self.command(verb);
+        command.args(if self.shows_whole_files {
+            &["--unified=999999", "--diff-filter=MRC"][..]
+        } else {
+            &["--unified=3"]
+        });
         command.args(PLAIN).args(prefixes).args(renames).arg("--end-of-options").args(revision).arg("--").args(paths);
         self.runner.run(&mut command)
     }

@@ -45,7 +45,7 @@ fn called_binary(top: &Checkout, text: &str) -> anyhow::Result<Vec<Vec<String>>>
     Ok(files)
 }
 
-fn files_of(text: &str) -> Vec<&str> {
+pub fn files_of(text: &str) -> Vec<&str> {
     let starts = text.match_indices(FILE_START).map(|(place, _)| place + 1);
     let edges: Vec<_> = [0].into_iter().chain(starts).chain([text.len()]).collect();
     edges.windows(2).map(|edge| &text[edge[0]..edge[1]]).collect()

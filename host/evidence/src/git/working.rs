@@ -134,7 +134,11 @@ fn without_dots(path: PathBuf) -> PathBuf {
 impl Nested {
     fn open<'a>(&self, outer: &Checkout<'a>) -> anyhow::Result<Checkout<'a>> {
         let nested_at = format!("{}{}/", outer.nested_at, self.path);
-        let mut inner = Checkout { nested_at, ..Checkout::new(outer.runner, &outer.folder.join(&self.path)) };
+        let mut inner = Checkout {
+            nested_at,
+            shows_whole_files: outer.shows_whole_files,
+            ..Checkout::new(outer.runner, &outer.folder.join(&self.path))
+        };
         if !self.is_submodule {
             // This one may have come out of an archive with settings of its own, so its filters are not run.
             let names = inner.ask(&["config", "--name-only", "--get-regexp", "^filter\\."]).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentui_core::hook::{Hook, Stage};
+use agentui_core::hook::{Hook, Stage, Subject};
 use agentui_protocol::hooks::Hold;
 use agentui_protocol::{Audience, Response};
 use agentui_store::hook_cards;
@@ -17,7 +17,10 @@ impl Hub {
     pub(crate) async fn show_card(&self, agent: &str, hold: Hold) -> Result<Response, BoardError> {
         let Hold { mut question, hook, call } = hold;
         question.definition.needs_token = true;
+        let title = &question.definition.spec.title;
+        question.sequel = if hook.subject == Subject::Plan { self.board().plan_before(agent, title)? } else { None };
         let (new, kept) = self.keep(question, |new| Some(&mut new.definition.spec), Vec::new()).await?;
+        let inheritance = self.inheritance(&new).await?;
         self.change(|board| {
             // Holding a card that exists would be a way to read it.
             if board.question(&new.id).is_ok() {
@@ -26,7 +29,7 @@ impl Hub {
             let is_unwatched = hook.stage == Stage::Held && !board.tabs.is_watched();
             let hook = Hook { stage: if is_unwatched { Stage::InTerminal } else { hook.stage }, ..hook };
             board.settle_earlier(agent, &call)?;
-            board.create(&new, &kept.assets, Some(hook))?;
+            board.create(&new, &kept.assets, Some(hook), inheritance.as_ref())?;
             board.expect_outcome(agent, &new.id, call.clone());
             Ok(())
         })

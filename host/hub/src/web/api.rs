@@ -90,7 +90,9 @@ impl IntoResponse for BoardError {
             Self::NeedsToken | Self::Private => StatusCode::UNAUTHORIZED,
             Self::Unknown => StatusCode::NOT_FOUND,
             Self::Refused(Refusal::Invalid(_)) => StatusCode::BAD_REQUEST,
-            Self::Refused(Refusal::Stale | Refusal::Ended(_)) | Self::InTerminal => StatusCode::CONFLICT,
+            Self::Refused(Refusal::Stale | Refusal::Ended(_)) | Self::InTerminal | Self::Overtaken => {
+                StatusCode::CONFLICT
+            }
             Self::Store(_) | Self::File(_) | Self::FolderGone | Self::TextLost => StatusCode::INTERNAL_SERVER_ERROR,
         };
         refusal(status, &self.to_string())

@@ -9,6 +9,7 @@ use agentui_base::runtime::off_thread;
 use agentui_core::limits::{COMMENT_IMAGE_BYTES, megabytes};
 use agentui_evidence::diagram;
 use agentui_evidence::files::{decode_data_uri, image_type};
+use agentui_render::Chunked;
 use agentui_store::assets;
 use agentui_store::blobs::{Blobs, KeptAsset};
 use axum::Json;
@@ -26,9 +27,9 @@ use crate::board::BoardError;
 
 #[derive(Deserialize)]
 pub struct Chunk {
-    id: String,
+    pub id: String,
     layout: String,
-    digest: u64,
+    pub digest: u64,
     part: String,
     chunk: usize,
 }
@@ -36,9 +37,15 @@ pub struct Chunk {
 pub async fn chunk(State(hub): State<Arc<Hub>>, Path(wanted): Path<Chunk>) -> Result<Response, BoardError> {
     let definition = hub.board().question(&wanted.id)?.definition;
     let listing = hub.render(definition, move |rendering| rendering.chunked(wanted.digest)).await;
-    let _turn = hub.colouring.acquire().await;
-    let html = off_thread(move || listing?.fetch(&wanted.part, wanted.chunk, wanted.layout == "split")).await;
-    Ok(Json(html.ok_or(BoardError::Unknown)?).into_response())
+    wanted.fetch_from(&hub, listing).await
+}
+
+impl Chunk {
+    pub async fn fetch_from(self, hub: &Hub, source: Option<Arc<dyn Chunked>>) -> Result<Response, BoardError> {
+        let _turn = hub.colouring.acquire().await;
+        let html = off_thread(move || source?.fetch(&self.part, self.chunk, self.layout == "split")).await;
+        Ok(Json(html.ok_or(BoardError::Unknown)?).into_response())
+    }
 }
 
 #[derive(Deserialize)]

@@ -128,7 +128,16 @@ async fn open(hub: &Arc<Hub>, target: Target) -> anyhow::Result<Value> {
     let definition =
         Definition { origin: Origin::Create, spec: template.spec, module: saved.module.clone(), needs_token: false };
     let (values, assets) = (template.values, template.assets);
-    hub.create(NewQuestion { id: id.clone(), asker, definition, values, assets, can_open_browser: false }).await?;
+    hub.create(NewQuestion {
+        id: id.clone(),
+        asker,
+        definition,
+        values,
+        assets,
+        can_open_browser: false,
+        sequel: None,
+    })
+    .await?;
     let opened = json!({ "sessionId": id });
     hub.aside(move |_, db| saved.note_use(db, &project, &id)).await?;
     Ok(opened)

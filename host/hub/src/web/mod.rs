@@ -6,6 +6,7 @@ mod bundle;
 mod evidence;
 mod frame;
 mod library;
+mod rounds;
 mod shell;
 mod socket;
 

@@ -10,7 +10,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Router};
 
 use super::access::{self, Address, Peer};
-use super::{api, bundle, evidence, library, socket};
+use super::{api, bundle, evidence, library, rounds, socket};
 use crate::{Hub, conversations};
 
 pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
@@ -21,6 +21,10 @@ pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
         .route("/api/session/{id}/answer", post(api::answer))
         .route("/api/session/{id}/dismiss", post(api::dismiss))
         .route("/api/session/{id}/listing/{layout}/{digest}/{part}/{chunk}", get(evidence::chunk))
+        .route("/api/session/{id}/rounds", get(rounds::list))
+        .route("/api/session/{id}/view", get(rounds::view))
+        .route("/api/session/{id}/view/{layout}/{digest}/{part}/{chunk}", get(rounds::chunk))
+        .route("/api/session/{id}/source", post(rounds::source))
         .route("/api/fence", post(evidence::fence))
         .route(
             "/api/session/{id}/image",

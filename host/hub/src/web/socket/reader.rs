@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use agentui_core::question::{Command, Input};
+use agentui_core::question::{Command, Input, Note};
 use agentui_core::text::truncate;
 use agentui_core::wire::{ToHub, ToTab};
 use futures_util::StreamExt;
@@ -77,6 +77,7 @@ impl Reader<'_> {
                 (None, self.hub.change(hand_back).await)
             }
             ToHub::Watch(id) => (None, self.watch(id).await),
+            ToHub::Place { id, notes } => (None, self.place(id, notes).await),
             ToHub::Relist => (None, self.relist()),
             ToHub::Clear { id } => (None, self.hub.change(|board| board.clear(&id, self.peer.has_token)).await),
             ToHub::Input { id, ticket, input } => {
@@ -92,10 +93,18 @@ impl Reader<'_> {
         }
     }
 
-    async fn take(&self, id: &str, input: Input) -> Result<(), BoardError> {
+    async fn take(&self, id: &str, mut input: Input) -> Result<(), BoardError> {
+        self.hub.place_in(id, &mut input).await;
         let take = |board: &mut Board| board.take(id, input.clone(), self.peer.has_token, Some(self.id));
         // A drag frame is never stored, so it need not wait its turn.
         if matches!(input, Input::Interim(_)) { take(&mut self.hub.board()) } else { self.hub.change(take).await }
+    }
+
+    async fn place(&self, id: String, notes: Vec<Note>) -> Result<(), BoardError> {
+        self.hub.board().check_access(&id, self.peer.has_token)?;
+        let notes = self.hub.place(&id, notes).await?;
+        self.tell(&ToTab::Placed { id, notes });
+        Ok(())
     }
 
     fn relist(&self) -> Result<(), BoardError> {

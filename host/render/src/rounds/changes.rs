@@ -1,0 +1,114 @@
+//! What an agent did between two rounds of a diff or of code, as a diff of its own.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use agentui_core::content::diff::{File, Line, LineKind, Relation};
+use agentui_core::question::Side;
+use similar::DiffOp;
+
+use super::Budget;
+use super::sides::{self, Directory, Numbered};
+use crate::parsed::{Listing, PairedFile};
+
+const CONTEXT_LINES: usize = 3;
+
+pub(super) fn between(old: &Arc<Listing>, new: &Arc<Listing>, budget: Budget) -> Listing {
+    Listing::derived("changes", vec![Arc::clone(new), Arc::clone(old)], |sources| {
+        let (new, old) = (&*sources[0], &*sources[1]);
+        if new.is_diff { changed_files(old, new, budget) } else { vec![changed_code(old, new, budget)] }
+    })
+}
+
+/// All of the code stays on show, since its gaps could not be expanded.
+fn changed_code<'a>(old: &'a Listing, new: &'a Listing, budget: Budget) -> PairedFile<'a> {
+    let [was, now] = [old, new].map(|listing| sides::lines_of(&listing.files()[0], Side::New, &Default::default()));
+    PairedFile { is_comparison: true, ..new.files()[0].with_lines(rows(&was, &now, budget)) }
+}
+
+fn changed_files<'a>(old: &'a Listing, new: &'a Listing, budget: Budget) -> Vec<PairedFile<'a>> {
+    let stamps = |listing: &Listing| listing.files().iter().map(|paired| paired.stamp).collect::<HashSet<_>>();
+    let (old_stamps, new_stamps, directory) = (stamps(old), stamps(new), Directory::of(old));
+    let (mut files, mut is_continued) = (Vec::new(), vec![false; old.files().len()]);
+    for now in new.files() {
+        let origin = directory.find(&now.file);
+        origin.into_iter().for_each(|place| is_continued[place] = true);
+        if !old_stamps.contains(&now.stamp) {
+            let changes = origin.and_then(|place| changed_file(&old.files()[place], now, budget));
+            let remark = Some(if origin.is_some() { "shown whole" } else { "first in this round" });
+            files.push(changes.unwrap_or_else(|| PairedFile { remark, ..now.clone() }));
+        }
+    }
+    let new_paths: HashSet<_> = new.files().iter().map(|paired| paired.file.path()).collect();
+    let has_left = |(was, is_continued): &(&PairedFile, bool)| {
+        !is_continued && !new_stamps.contains(&was.stamp) && !new_paths.contains(&was.file.path())
+    };
+    // It may have been undone or committed, and a diff cannot tell which.
+    files.extend(old.files().iter().zip(is_continued).filter(has_left).map(|(was, _)| PairedFile {
+        remark: Some("no longer in the diff"),
+        has_left: true,
+        ..PairedFile::of(edit_of(was.file.path()))
+    }));
+    files
+}
+
+fn edit_of<'a>(path: Option<&str>) -> File<'a> {
+    File { old_path: path.map(str::to_owned), new_path: path.map(str::to_owned), ..File::default() }
+}
+
+/// `None` if a comparison of the new sides could leave something out.
+fn changed_file<'a>(was: &PairedFile<'a>, now: &PairedFile<'a>, budget: Budget) -> Option<PairedFile<'a>> {
+    let remarks = |file: &File<'a>| -> Vec<&'a str> {
+        let modes = file.header.iter().copied().filter(|line| line.contains(" mode "));
+        file.lines.iter().filter(|line| line.kind == LineKind::Remark).map(|line| line.text).chain(modes).collect()
+    };
+    let is_alike = remarks(&was.file) == remarks(&now.file) && was.file.is_crlf == now.file.is_crlf;
+    if !is_alike || now.file.new_path.is_none() && now.file.old_path.is_some() || !sides::are_comparable(was, now) {
+        return None;
+    }
+    let [old, new] = sides::both(was, now, Side::New);
+    let lines = Some(hunks(rows(&old, &new, budget))).filter(|lines| !lines.is_empty())?;
+    let mut changes = PairedFile { is_comparison: true, ..now.with_lines(lines) };
+    changes.file.old_path = was.file.path().map(str::to_owned);
+    (changes.file.relation, changes.file.header) = (Relation::Changed, Vec::new());
+    Some(changes)
+}
+
+/// Every line of both, in the order of a diff.
+fn rows<'a>(old: &Numbered<'a>, new: &Numbered<'a>, budget: Budget) -> Vec<Line<'a>> {
+    let mut rows = Vec::new();
+    for op in budget.diff(&sides::texts(old), &sides::texts(new)) {
+        let (was, now) = (&old[op.old_range()], &new[op.new_range()]);
+        let line = |kind, signs, text, old_number, new_number| Line { kind, signs, text, old_number, new_number };
+        if matches!(op, DiffOp::Equal { .. }) {
+            rows.extend(
+                was.iter().zip(now).map(|(was, now)| line(LineKind::Context, " ", now.1, Some(was.0), Some(now.0))),
+            );
+        } else {
+            rows.extend(was.iter().map(|(number, text)| line(LineKind::Removed, "-", *text, Some(*number), None)));
+            rows.extend(now.iter().map(|(number, text)| line(LineKind::Added, "+", *text, None, Some(*number))));
+        }
+    }
+    rows
+}
+
+/// Keeps the changes and the lines around them, with a hunk's line wherever the numbers jump.
+fn hunks(rows: Vec<Line>) -> Vec<Line> {
+    let (mut kept, mut next) = (Vec::new(), None::<[Option<u32>; 2]>);
+    for (place, row) in rows.iter().enumerate() {
+        let around = &rows[place.saturating_sub(CONTEXT_LINES)..rows.len().min(place + CONTEXT_LINES + 1)];
+        if !around.iter().any(Line::is_change) {
+            next = None;
+            continue;
+        }
+        let numbers = [row.old_number, row.new_number];
+        let jumps = |(expected, found): (&Option<u32>, Option<u32>)| expected.zip(found).is_some_and(|(a, b)| a != b);
+        if next.is_none_or(|next| next.iter().zip(numbers).any(jumps)) {
+            kept.push(Line { kind: LineKind::Hunk, signs: "", text: "", old_number: None, new_number: None });
+            next = Some([None; 2]);
+        }
+        next = next.map(|next| [0, 1].map(|side| numbers[side].map(|number| number.saturating_add(1)).or(next[side])));
+        kept.push(*row);
+    }
+    kept
+}
