@@ -99,12 +99,15 @@ impl Held {
 
     fn field(&self) -> Option<Field> {
         let id = self.element.id();
-        dom::is(&self.element, TEXT_FIELD).then(|| match id.strip_prefix("note-") {
-            _ if id.contains(':') => Field::Control(control_of(&id).to_owned()),
-            Some(key) => Field::Note(key.to_owned()),
-            None if id.starts_with("suggestion-") => Field::Suggestion(id["suggestion-".len()..].to_owned()),
-            None if id == "comment" => Field::Comment,
-            None => Field::Reason,
+        // A filter holds nothing to send.
+        (dom::is(&self.element, TEXT_FIELD) && !dom::is(&self.element, "[type=search]")).then(|| {
+            match id.strip_prefix("note-") {
+                _ if id.contains(':') => Field::Control(control_of(&id).to_owned()),
+                Some(key) => Field::Note(key.to_owned()),
+                None if id.starts_with("suggestion-") => Field::Suggestion(id["suggestion-".len()..].to_owned()),
+                None if id == "comment" => Field::Comment,
+                None => Field::Reason,
+            }
         })
     }
 }

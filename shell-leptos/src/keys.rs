@@ -8,19 +8,21 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlDialogElement, HtmlInputElement};
 
+use crate::content::stepping::{self, Stop};
 use crate::focus::TEXT_FIELD;
 use crate::hub::Hub;
 use crate::route::{Page, Router};
 use crate::{dom, inbox};
 
-const SHORTCUTS: [(&[&str], &str); 8] = [
+const SHORTCUTS: [(&[&str], &str); 9] = [
     (&["1", "…", "9"], "Pick an option that shows its digit"),
     (&["Ctrl or ⌘", "Enter"], "Submit the form, or send the comment that you are writing"),
     (&["c"], "Write a comment"),
     (&["d"], "Dismiss the question"),
     (&["n"], "Go to the next waiting question"),
     (&["i"], "Go to the inbox"),
-    (&["j", "k"], "Move down and up the inbox"),
+    (&["j", "k"], "Move down and up the inbox, or to the next and the previous file"),
+    (&["]", "["], "Go to the next and the previous change"),
     (&["?"], "Show these keys"),
 ];
 
@@ -104,8 +106,11 @@ fn run(shortcut: Shortcut, hub: Hub, router: Router) -> Option<()> {
         Shortcut::Dismiss => find(".dismiss")?.click(),
         Shortcut::Next => router.go(Page::Question(next_waiting(hub, router)?)),
         Shortcut::Inbox => router.go(Page::Inbox),
-        Shortcut::Down | Shortcut::Up => inbox::step(shortcut == Shortcut::Down)?,
-        Shortcut::NextChange | Shortcut::PreviousChange => return None,
+        Shortcut::Down | Shortcut::Up => stepping::step(Stop::File, shortcut == Shortcut::Down)
+            .or_else(|| inbox::step(shortcut == Shortcut::Down))?,
+        Shortcut::NextChange | Shortcut::PreviousChange => {
+            stepping::step(Stop::Change, shortcut == Shortcut::NextChange)?
+        }
         Shortcut::Help => show_help(),
         Shortcut::TypeNumber => {
             let entry: HtmlInputElement = find(".slider:focus-within + .entry input")?.unchecked_into();

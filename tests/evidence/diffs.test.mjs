@@ -60,9 +60,12 @@ test("of 5,000 files only those near the screen are drawn, and any can be reache
   const files = { "big.diff": manyFiles(5000) };
   const { page, claude, sessionId } = await shown(t, { kind: "diff", path: "big.diff" }, { files });
   await button(page, "Split").click();
-  await page.getByText("5000 files changed").click();
-  await page.locator(".index .links").evaluate((list) => (list.scrollTop = list.scrollHeight));
-  await page.locator(".index").getByText("src/file_4950.rs").click();
+  await page.getByText("0 of 5000 viewed").waitFor();
+  await page.locator(".tree").evaluate((list) => (list.scrollTop = list.scrollHeight));
+  await page.locator(".tree").getByText("file_999.rs").waitFor();
+  assert.ok((await page.locator(".tree a").count()) <= 150);
+  await page.getByLabel("Filter files").fill("4950");
+  await page.locator(".tree").getByText("file_4950.rs").click();
   const file = page.locator(".file", { hasText: "src/file_4950.rs" });
   await until(() => isOnScreen(file));
   await file.locator(".pair").first().waitFor();

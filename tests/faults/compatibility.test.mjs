@@ -54,7 +54,7 @@ for (const version of readdirSync(releases)) {
       assert.equal(await page.locator("[data-control]").count(), Object.keys(values).length);
       if (shows.blocks.includes("image")) await assertImagesLoad(page);
       for (const { text } of output?.comments ?? []) await page.getByText(text).waitFor();
-      const notes = () => page.locator(".note-card textarea").evaluateAll((all) => all.map(({ value }) => value));
+      const notes = () => page.locator(".note-card .message > p").allTextContents();
       for (const { text } of output?.annotations ?? []) await until(async () => (await notes()).includes(text), text);
       assert.equal(await page.getByText("On an earlier version").count(), 0);
     }

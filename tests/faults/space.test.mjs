@@ -45,13 +45,17 @@ test("an image is stored once, however often and by whomever it is sent", async 
   assert.deepEqual(blobsOf(box), []);
 });
 
-test("a long text that an update replaces is deleted, and a saved widget has the whole of the new one", async (t) => {
+test("a long text that an update replaces is kept for 50 rounds, and a saved widget has the whole of the new one", async (t) => {
   const box = await sandbox(t);
   const claude = await agent(box);
   const spec = (word) => ({ title: "Plan", content: text(word, 50 * KB), actions: ["Yes", "No"] });
   const { sessionId } = await claude.call("ui_create", { spec: spec("first") });
   await claude.call("ui_update", { sessionId, spec: spec("second") });
   assert.equal((await tab(box)).hello.inbox.rows[0].card.quick, null, "it could be answered unread");
+  assert.equal(blobsOf(box).length, 2);
+  for (let round = 0; round < 50; round++) {
+    await claude.call("ui_update", { sessionId, spec: { ...spec("second"), content: [spec("second").content, `${round}`] } });
+  }
   await until(() => blobsOf(box).length === 1);
   const { path } = await claude.call("ui_save", { name: "Plan", sessionId });
   const [block] = JSON.parse(readFileSync(join(path, "widget.json"), "utf8")).spec.content;

@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use agentui_base::clock;
 use agentui_core::activity::Turn;
-use agentui_core::content::Block;
 use agentui_core::hook::{Hook, Stage};
 use agentui_core::question::{CloseReason, Command, Definition, Effect, Input, Question, Refusal, Update};
 use agentui_core::read::Problems;
@@ -18,7 +17,7 @@ use agentui_protocol::{Delivery, NewQuestion};
 use agentui_store::blobs::{Blobs, KeptAsset};
 use agentui_store::cursors::{self, Position};
 use agentui_store::questions::{self, Marks, Step};
-use agentui_store::upkeep;
+use agentui_store::{pieces, upkeep};
 use rusqlite::Connection;
 use tokio::sync::broadcast;
 
@@ -230,7 +229,7 @@ impl Board {
             if definition.needs_token && !has_token {
                 return Err(BoardError::NeedsToken);
             }
-            if !definition.spec.content.iter().filter_map(Block::stored).all(|name| self.blobs.has(name)) {
+            if !pieces::of(&definition.spec).all(|name| self.blobs.has(name)) {
                 return Err(BoardError::TextLost);
             }
         }

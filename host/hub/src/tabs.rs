@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use agentui_base::size::json_size;
-use agentui_core::content::Block;
 use agentui_core::hook::WATCHED_FOR_MS;
 use agentui_core::wire::ToTab;
 use agentui_protocol::Audience;
 use agentui_store::blobs::{Blob, Blobs};
+use agentui_store::pieces;
 use axum::body::Bytes;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
@@ -159,7 +159,7 @@ impl Tabs {
         };
         let weighed = std::cell::LazyCell::new(|| match definition {
             Some(definition) => {
-                let texts = definition.spec.content.iter().filter_map(Block::stored).map(|name| self.blobs.hold(name));
+                let texts = pieces::of(&definition.spec).map(|name| self.blobs.hold(name));
                 (Outgoing::ToRender(Box::new(message.clone()), texts.collect()), json_size(message))
             }
             None => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use agentui_core::content::diff::{File, LineKind};
+use agentui_core::content::diff::{File, Line, LineKind};
 use agentui_core::content::unseen::{self, Setting};
 use agentui_core::rounds::ListedFile;
 use agentui_core::text::{counted, escape_html};
@@ -95,8 +95,8 @@ impl Listing {
             let (heading, header, open) = (self.heading(paired), header(file), if is_folded { "" } else { " open" });
             let path = escape_html(&spelled(self.path(file).filter(|_| !paired.has_left)));
             format!(
-                "<div class=\"file-box\" data-path=\"{path}\" data-stamp=\"{stamp:x}\"><details class=\"panel file\" \
-                 data-anchor=\"file-{place}\"{open}><summary>{heading}</summary>{header}{inside}</details></div>"
+                "<div class=\"file-box\" data-path=\"{path}\" data-stamp=\"{stamp:x}\" data-anchor=\"file-{place}\">\
+                 <details class=\"panel file\"{open}><summary>{heading}</summary>{header}{inside}</details></div>"
             )
         };
         places.map(panel).collect()
@@ -127,7 +127,13 @@ impl Listing {
             *sent += lines.len();
             let (address, count, early) =
                 (format!("{}/{place}/{chunk}", self.digest), lines.len(), early.unwrap_or_default());
-            chunks += &format!("<div class=\"chunk\" data-chunk=\"{address}\" style=\"--lines:{count}\">{early}</div>");
+            // These tell the page which chunk a note belongs in before it has fetched any.
+            let last = |number: fn(&Line) -> Option<u32>| lines.iter().rev().find_map(number).unwrap_or(0);
+            let (old, new) = (last(|line| line.old_number), last(|line| line.new_number));
+            chunks += &format!(
+                "<div class=\"chunk\" data-chunk=\"{address}\" data-last-old=\"{old}\" data-last-new=\"{new}\" \
+                 style=\"--lines:{count}\">{early}</div>"
+            );
         }
         let widest = file.lines.iter().filter_map(|line| line.old_number.max(line.new_number)).max();
         let widest = widest.max(contents.as_ref().map(|contents| contents.old.len().max(contents.new.len()) as u32));

@@ -15,6 +15,8 @@ use agentui_base::sync::lock;
 use agentui_core::spec::Spec;
 use rusqlite::Connection;
 
+use crate::pieces;
+
 /// A spec keeps this much text in itself, and beyond that only texts that are too short to be worth a file.
 pub(crate) const INLINE_TEXT_BYTES: usize = 16 * 1024;
 const SHORTEST_FILE: usize = 1024;
@@ -61,9 +63,11 @@ impl Blobs {
             if text.len() <= room.max(SHORTEST_FILE) {
                 room = room.saturating_sub(text.len());
             } else {
-                let blob = self.put(std::mem::replace(text, remnant).as_bytes())?;
-                *stored = Some(blob.name.clone());
-                texts.push(blob);
+                let text = std::mem::replace(text, remnant);
+                let pieces = pieces::cut(&text).into_iter().map(|piece| self.put(piece.as_bytes()));
+                let blobs = pieces.collect::<io::Result<Vec<_>>>()?;
+                *stored = Some(pieces::join(blobs.iter().map(|blob| blob.name.as_str())));
+                texts.extend(blobs);
             }
         }
         let keep = |Asset { id, media_type, bytes }| Ok(KeptAsset { id, media_type, blob: self.put(&bytes)? });
@@ -147,7 +151,7 @@ pub fn fits_inline(spec: &mut Spec) -> bool {
 }
 
 pub fn read_text(data: &DataDir, name: &str) -> io::Result<String> {
-    fs::read_to_string(data.blobs().join(name))
+    pieces::names(name).map(|piece| fs::read_to_string(data.blobs().join(piece))).collect()
 }
 
 /// Puts the long texts back in `spec`.

@@ -6,6 +6,7 @@ mod columns;
 pub mod cursors;
 pub mod events;
 pub mod hook_cards;
+pub mod pieces;
 pub mod questions;
 pub mod rounds;
 pub mod unread;

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use agentui_core::content::Block;
 use agentui_core::hook::Hook;
 use agentui_core::question::{Definition, Event, Question, Status, Timestamp, Wake};
 use agentui_core::wire::{Asker, Card, Row};
@@ -118,7 +117,7 @@ pub(crate) fn put_definition(db: &Connection, id: &str, definition: &Definition)
          AND blob NOT IN (SELECT value FROM rounds, json_each(rounds.texts) WHERE rounds.question_id = ?1)",
     )?
     .execute([id])?;
-    for blob in definition.spec.content.iter().filter_map(Block::stored) {
+    for blob in crate::pieces::of(&definition.spec) {
         db.prepare_cached("INSERT OR IGNORE INTO texts VALUES (?, ?)")?.execute([id, blob])?;
     }
     Ok(())

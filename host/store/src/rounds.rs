@@ -16,7 +16,8 @@ pub(crate) fn keep_replaced(db: &Connection, question: &Question) -> Result<()> 
     let (id, round) = (&question.id, question.state.round());
     db.prepare_cached(
         "INSERT OR IGNORE INTO rounds
-         SELECT id, ?2 - 1, (SELECT json_group_array(value ->> 'stored') FROM json_each(definition, '$.spec.content')
+         SELECT id, ?2 - 1, (SELECT replace(json_group_array(value ->> 'stored'), '+', '\",\"')
+                             FROM json_each(definition, '$.spec.content')
                              WHERE value ->> 'stored' IS NOT NULL), definition
          FROM questions JOIN definitions ON question_id = id
          WHERE id = ?1 AND coalesce(state ->> '$.review.roundsBefore', 0) + 1 < ?2",

@@ -48,16 +48,20 @@ impl Tool {
                 "Ask your human in a browser tab when only they know: a choice, an approval of a diff, a threshold, a \
                  colour, a short form. Returns at once with sessionId and url; keep working, then collect with ui_wait. \
                  Show real evidence in content, by path or git so that you paste nothing. Values not in `touched` are your own defaults, not decisions, and \
-                 silence is never a yes."
+                 silence is never a yes. For a revised diff or plan, pass the earlier sessionId as follows: they see what \
+                 changed, with their notes. Answer those with replies: [{to: a note's id, text: Markdown}]. On a diff, \
+                 partial: true lets them reject single files."
             }
             Self::Create => {
                 "Open a full question with live controls and a preview, for tuning by eye over several rounds. Colours, \
                  sizes, fonts, easings and vectors are previewed automatically. Returns at once; follow with ui_wait, \
-                 revise with ui_update. ui_schema lists every field. For a simple question use ui_ask."
+                 revise with ui_update. ui_schema lists every field. follows and replies are as in ui_ask, which is for a \
+                 simple question."
             }
             Self::Update => {
-                "Change an open question in place: replace its spec or preview module, push values, or reply to notes. The person's \
-                 values that still fit are kept."
+                "Change an open question in place: replace its spec or preview module, or push values. The person's \
+                 values that still fit are kept. replies: [{text: Markdown, to: a note's id}] answers their notes, or \
+                 without `to` their comments."
             }
             Self::Wait => {
                 "Wait for the person's answer, comment or change. Nothing is missed: an earlier answer returns at once. \
@@ -88,16 +92,7 @@ impl Tool {
         let timeout = || described("integer", "Bounds this call only");
         let open = || described("boolean", "Open a browser if no tab is open (true)");
         let module = |about: &str| described("string", about);
-        let follows = || {
-            described(
-                "string",
-                "An earlier sessionId. This is its next round: the person sees what changed, with their notes",
-            )
-        };
-        let replies = || {
-            let reply = object(json!({ "text": plain("string"), "to": plain("string") }), &["text"]);
-            list(reply, "Markdown. to is a note's id")
-        };
+        let replies = || array(plain("object"));
         match self {
             Self::Ask => object(
                 json!({
@@ -111,7 +106,7 @@ impl Tool {
                     "content": list(or_any_object(block()), BLOCKS),
                     "preview": preview(),
                     "title": described("string", "Short name for the inbox"),
-                    "follows": follows(),
+                    "follows": plain("string"),
                     "replies": replies(),
                     "wait": described("boolean", "Block until answered or timed out (false)"),
                     "timeoutMs": timeout(),
@@ -125,7 +120,7 @@ impl Tool {
                     "template": described("string", "A saved widget's slug, in place of spec"),
                     "previewModule": module(MODULE),
                     "values": described("object", "Starting values by control id"),
-                    "follows": described("string", "An earlier sessionId, as in ui_ask"),
+                    "follows": plain("string"),
                     "replies": replies(),
                     "open": open(),
                 }),

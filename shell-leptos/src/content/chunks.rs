@@ -1,5 +1,6 @@
 //! Long evidence comes from the hub in chunks. This fetches those that scroll near, and follows links into them.
 
+use agentui_core::fingerprint;
 use agentui_core::values::display;
 use leptos::ev::MouseEvent;
 use leptos::html::Div;
@@ -10,8 +11,8 @@ use web_sys::{Element, HtmlElement, IntersectionObserver};
 
 use super::nearness::Nearness;
 use super::notes::Notes;
-use crate::dom;
 use crate::hub::api;
+use crate::{dom, sight};
 
 #[derive(Clone, Copy)]
 struct Loader {
@@ -19,10 +20,17 @@ struct Loader {
     is_split: Signal<bool>,
 }
 
-pub fn load_as_they_near(notes: Notes, root: NodeRef<Div>, is_split: Signal<bool>) {
-    let loader = Loader { notes, is_split };
+/// Keeps `html` in `root`, which must start with it, and fetches its chunks as they come near.
+pub fn show(notes: Notes, root: NodeRef<Div>, html: Memo<String>, is_split: Signal<bool>) {
+    let (loader, drawn) = (Loader { notes, is_split }, StoredValue::new(fingerprint::of_text(&html.read_untracked())));
     Effect::new(move |_| {
         is_split.track();
+        let (root, html) = (root.get()?, html.read());
+        let print = fingerprint::of_text(&html);
+        if drawn.try_update_value(|drawn| std::mem::replace(drawn, print))? != print {
+            notes.redraw(|| root.set_inner_html(&html));
+            sight::mark(notes.session.hub);
+        }
         let nearness = Nearness::new(move |chunk, is_near, observer| {
             chunk.toggle_attribute_with_force("data-near", is_near).ok();
             // A chunk that a fast scroll only passes is not worth colouring.
@@ -30,7 +38,7 @@ pub fn load_as_they_near(notes: Notes, root: NodeRef<Div>, is_split: Signal<bool
                 loader.load_after(30, chunk, observer.clone());
             }
         })?;
-        dom::within(&root.get()?.into(), ".chunk").iter().for_each(|chunk| nearness.watch(chunk));
+        dom::within(&root, ".chunk").iter().for_each(|chunk| nearness.watch(chunk));
         Some(nearness)
     });
 }
@@ -46,14 +54,13 @@ impl Loader {
         // Only lines differ between the layouts. The other chunks are those that list their anchors.
         let is_split = self.is_split.try_get_untracked()? && !chunk.has_attribute("data-anchors");
         let layout = if is_split { "split" } else { "unified" };
-        if !chunk.has_attribute("data-near") || dom::attribute(&chunk, "data-layout") == layout {
+        if !chunk.is_connected() || !chunk.has_attribute("data-near") || dom::attribute(&chunk, "data-layout") == layout
+        {
             return None;
         }
         chunk.set_attribute("data-layout", layout).ok();
         chunk.set_attribute("aria-busy", "true").ok();
-        let id = self.notes.session.id.try_get_value()?;
-        let reply =
-            api::get(&format!("/api/session/{id}/listing/{layout}/{}", dom::attribute(&chunk, "data-chunk"))).await;
+        let reply = api::get(&self.notes.address(layout, &dom::attribute(&chunk, "data-chunk"))?).await;
         if dom::attribute(&chunk, "data-layout") != layout || !chunk.is_connected() {
             return None;
         }

@@ -19,6 +19,8 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
     // The width on screen, once the person has zoomed.
     let width = RwSignal::new(None::<f64>);
     let (pressed_at, drawing) = (StoredValue::new(None::<[f64; 2]>), RwSignal::new(None::<Region>));
+    // The next drag of a finger draws a box whichever way it goes, and does not scroll.
+    let is_armed = RwSignal::new(false);
 
     // The most that it is drawn at, and the width over the height.
     let shape = RwSignal::new(None::<(f64, f64)>);
@@ -50,7 +52,7 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
     let dragged = move |event: &PointerEvent| region(pressed_at.get_value()?, point(event));
     let press = move |event: PointerEvent| {
         let stops_a_scroll = event.pointer_type() == "touch" && pointer::is_page_gliding();
-        if event.button() == 0 && notes.session.takes_notes() && !stops_a_scroll {
+        if event.button() == 0 && notes.are_taken() && !stops_a_scroll {
             pressed_at.set_value(Some(point(&event)));
             dom::target(&event).map(|target| target.set_pointer_capture(event.pointer_id()));
         }
@@ -58,6 +60,7 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
     let finish = move |region: Option<Region>| {
         pressed_at.set_value(None);
         drawing.set(None);
+        is_armed.set(false);
         if region.is_some() {
             notes.add(Note { annotation: Annotation { region, ..Annotation::default() }, ..Note::default() });
         }
@@ -71,12 +74,12 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
         };
         view! { <button class="quiet small repeats" on:click=press>{text}</button> }
     };
-    let takes_words = notes.session.standing.read_untracked().takes_words;
+    let takes_words = !notes.is_past && notes.session.standing.read_untracked().takes_words;
     let marks = move || {
         notes
             .own()
             .into_iter()
-            .filter_map(|note| note.annotation.region)
+            .filter_map(|note| note.annotation.region.filter(|_| !note.annotation.resolved))
             .chain(drawing.get())
             .map(mark)
             .collect::<String>()
@@ -85,11 +88,12 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
         <figure class="image">
             <div class="toolbar" hidden=has_failed>
                 <span class="hint">{takes_words.then_some("Press a point, or drag a box, to leave a note.")}</span>
+                <button class="quiet small draw" hidden=!takes_words aria-pressed=move || is_armed.get().to_string() on:click=move |_| is_armed.set(!is_armed.get())>"Draw a box"</button>
                 <button class="quiet small" hidden=!takes_words on:click=note_whole>"Note on all of it"</button>
                 {zoom("Zoom in", 1.5)}{zoom("Fit", 0.0)}
             </div>
             <div class="scroller" tabindex="0" hidden=has_failed>
-                <div class="canvas" class:zoomed=move || width.read().is_some() class:measured=move || shape.read().is_some() style=sizes>
+                <div class="canvas" class:draws=is_armed class:zoomed=move || width.read().is_some() class:measured=move || shape.read().is_some() style=sizes>
                     <img
                         node_ref=picture
                         src=notes.session.asset_address(&image.asset)

@@ -1,17 +1,15 @@
 //! The lines of a diff or of code. The hub writes their HTML; this takes notes on it.
 
 use agentui_core::content::bind;
-use agentui_core::question::{Annotation, Note, Side};
+use agentui_core::desk::Act;
 use leptos::ev::{self, KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 use web_sys::{Element, HtmlElement};
 
-use super::chunks;
 use super::notes::Notes;
+use super::{chunks, gaps, lines, stepping};
 use crate::dom;
-
-const MOST_QUOTED_LINES: usize = 40;
 
 #[derive(Clone, Copy)]
 struct Listing {
@@ -24,10 +22,11 @@ struct Listing {
 pub fn view(notes: Notes, html: Option<&String>, is_bound: bool, is_split: Signal<bool>) -> AnyView {
     let listing = Listing { notes, ends: StoredValue::new_local(None), is_pressed: StoredValue::new(false) };
     let root = NodeRef::<Div>::new();
-    chunks::load_as_they_near(notes, root, is_split);
+    let html = notes.html(html);
+    chunks::show(notes, root, html, is_split);
     Effect::new(move || {
         notes.redrawn.track();
-        let Some(root) = root.get().filter(|_| is_bound) else { return };
+        let Some(root) = root.get().inspect(|root| gaps::prepare(root)).filter(|_| is_bound) else { return };
         let values = notes.session.values();
         for slot in dom::within(&root, "[data-bind]") {
             slot.set_text_content(Some(&bind::substitute(&dom::attribute(&slot, "data-bind"), &values)));
@@ -43,7 +42,8 @@ pub fn view(notes: Notes, html: Option<&String>, is_bound: bool, is_split: Signa
         <div
             class="listing"
             node_ref=root
-            inner_html=html.cloned().unwrap_or_default()
+            inner_html=html.get_untracked()
+            on:click=move |click| gaps::expand(notes, &click).unwrap_or_default()
             on:pointerdown=move |event| listing.press(&event).unwrap_or_default()
             on:pointerover=move |event| listing.drag(&event).unwrap_or_default()
             on:keydown=move |event| listing.key(&event).unwrap_or_default()
@@ -56,11 +56,16 @@ impl Listing {
     /// A press in a line's gutter starts a note. One on its code is left to select text.
     fn press(self, event: &PointerEvent) -> Option<()> {
         let line = dom::target(event).filter(|target| event.button() == 0 && target.class_list().contains("line"))?;
-        self.notes.session.takes_notes().then_some(())?;
+        self.notes.are_taken().then_some(())?;
         // Cancelling a mouse's press keeps it from selecting text, and from taking the focus out of the new note.
         event.prevent_default();
         self.is_pressed.set_value(true);
-        self.select(line, event.shift_key())
+        self.select(line, self.extends(event))
+    }
+
+    /// A finger has no Shift key, so its second tap extends a note that has no words yet.
+    fn extends(self, event: &PointerEvent) -> bool {
+        event.shift_key() || event.pointer_type() == "touch" && self.notes.blank().is_some()
     }
 
     fn drag(self, event: &PointerEvent) -> Option<()> {
@@ -74,7 +79,7 @@ impl Listing {
     }
 
     fn release(self, event: &PointerEvent) -> Option<()> {
-        self.end_press().then(|| self.add_note(event.shift_key()))?
+        self.end_press().then(|| self.add_note(self.extends(event)))?
     }
 
     /// Whether a press was under way.
@@ -93,7 +98,14 @@ impl Listing {
         let lines = dom::within(&file, ".line:not(.fold:not([open]) .line)");
         let current =
             self.ends.get_value().and_then(|(last, _)| lines.iter().position(|line| last.is_same_node(Some(line))));
-        let line = lines.get(current.map_or(0, |place| place.saturating_add_signed(step)))?;
+        // After a scroll or a jump, the keys start from what is in view.
+        let current =
+            current.filter(|place| stepping::is_on_screen(&lines[*place]) && !dom::is(&file, ":has([data-reached])"));
+        let reached = || lines.iter().position(|line| dom::is(line, "[data-reached], [data-reached] > *"));
+        let in_view = || lines.iter().position(|line| line.get_bounding_client_rect().top() >= stepping::TOP / 2.0);
+        let line =
+            lines.get(current.map(|place| place.saturating_add_signed(step)).or_else(reached).or_else(in_view)?)?;
+        dom::within(&file, "[data-reached]").iter().for_each(|reached| drop(reached.remove_attribute("data-reached")));
         event.prevent_default();
         dom::reveal(line);
         self.select(line.clone().into(), event.shift_key())
@@ -105,7 +117,7 @@ impl Listing {
         self.ends.set_value(Some((line.clone(), first.unwrap_or(line))));
         self.take_selection();
         self.range()
-            .filter(|_| self.notes.session.takes_notes())?
+            .filter(|_| self.notes.are_taken())?
             .1
             .iter()
             .try_for_each(|line| line.class_list().add_1("chosen").ok())
@@ -115,49 +127,19 @@ impl Listing {
         dom::find_all(".line.chosen").iter().filter(|line| line.class_list().remove_1("chosen").is_ok()).count() > 0
     }
 
-    /// The side that the range began on, and its lines there.
-    fn range(self) -> Option<(String, Vec<HtmlElement>)> {
+    fn range(self) -> Option<(&'static str, Vec<HtmlElement>)> {
         let (last, first) = self.ends.get_value()?;
-        let (side, ends) = (dom::attribute(&first, "data-side"), [index(&first), index(&last)]);
-        let mut lines = dom::within(&first.closest(".lines").ok()??, &on_side(&side));
-        lines.retain(|line| (ends[0].min(ends[1])..=ends[0].max(ends[1])).contains(&index(line)));
-        Some((side, lines))
+        lines::between(&first, &last)
     }
 
     fn add_note(self, extends_last: bool) -> Option<()> {
         self.take_selection().then_some(())?;
-        let (side, lines) = self.range()?;
-        let (first, last) = (lines.first()?, lines.last()?);
-        let file = first.closest(".lines").ok()??;
-        let number = |line: &Element| dom::attribute(line, &format!("data-{side}")).parse::<u32>().ok();
-        let quote: Vec<_> = lines.iter().take(MOST_QUOTED_LINES).filter_map(|line| line.text_content()).collect();
-        let in_file = format!("[data-file='{}']", dom::attribute(&file, "data-file"));
-        if extends_last {
-            self.notes.drop_blank();
+        let (side, chosen) = self.range()?;
+        let note = lines::note(side, &chosen)?;
+        if let Some(blank) = self.notes.blank().filter(|_| extends_last) {
+            self.notes.session.act(Act::RemoveNote(blank.key));
         }
-        let annotation = Annotation {
-            file: Some(dom::attribute(&file, &format!("data-{side}-path"))).filter(|path| !path.is_empty()),
-            side: first.closest(".file").ok()?.map(|_| if side == "old" { Side::Old } else { Side::New }),
-            lines: number(first).zip(number(last)).map(Into::into),
-            quote: Some(quote.join("\n")),
-            ..Annotation::default()
-        };
-        let marked: Vec<_> = lines.iter().take(500).map(|line| format!("[data-line='{}']", index(line))).collect();
-        self.notes.add(Note {
-            annotation,
-            after: Some(format!("{in_file} [data-line='{}']", index(last))),
-            marks: Some(format!("{in_file} {}:is({})", on_side(&side), marked.join(","))),
-            ..Note::default()
-        });
+        self.notes.add(note);
         Some(())
     }
-}
-
-fn index(line: &Element) -> u32 {
-    dom::attribute(line, "data-line").parse().unwrap_or_default()
-}
-
-/// In the unified layout an unchanged line is on both sides. In the split one, each side has its own.
-fn on_side(side: &str) -> String {
-    format!(".line:is([data-side={side}],:not(.added,.removed,.pair>*))")
 }

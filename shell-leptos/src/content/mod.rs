@@ -5,27 +5,43 @@ mod code;
 mod computed;
 mod diff;
 mod fence;
+mod files;
+mod gaps;
 mod image;
+mod lines;
 mod listing;
 mod markdown;
 mod nearness;
 pub mod notes;
+mod passage;
+pub mod rounds;
 mod sample;
+pub mod stepping;
+pub mod thread;
+mod tree;
 
 use std::ops::Range;
 
 use agentui_core::content::Block;
 use agentui_core::content::source::Provenance;
+use agentui_core::rounds::Lens;
 use agentui_core::spec::Spec;
 use leptos::prelude::*;
 
+use crate::dom;
 use crate::parts::{self, live};
 use crate::question::Session;
 use notes::Notes;
 
+thread_local! {
+    /// The selection has changed. Only the document says so, and its listener lasts as long as the page.
+    static SELECTION: ArcTrigger = ArcTrigger::new();
+}
+
 /// Brings to life the HTML that the hub writes, wherever in the page it is put.
 pub fn start() {
     fence::start();
+    dom::listen_first("selectionchange", |_: web_sys::Event| SELECTION.with(ArcTrigger::notify));
     window_event_listener(leptos::ev::click, |click| {
         fence::copy(&click).or_else(|| chunks::follow_link(&click));
     });
@@ -43,9 +59,18 @@ pub fn list(session: Session, range: fn(&Spec) -> Range<usize>) -> AnyView {
     view! { <For each=keyed key=|(fingerprint, _)| *fingerprint children=draw /> }.into_any()
 }
 
-/// The notes on blocks that the agent has since replaced. They still go with the answer.
-pub fn outdated_notes(session: Session) -> AnyView {
-    Notes::new(session, 0).around(().into_any())
+/// The blocks of an earlier round, to read.
+fn past(session: Session, lens: Lens, blocks: &[Block]) -> AnyView {
+    let draw = |block: &Block| match block {
+        Block::Sample(_) | Block::Computed(_) => {
+            view! { <p class="hint">"A block that follows the controls was here."</p> }.into_any()
+        }
+        Block::Markdown(_) | Block::Code(_) | Block::Diff(_) | Block::Image(_) => {
+            view(Notes { is_past: true, lens: StoredValue::new(Some(lens)), ..Notes::new(session, 0) }, block)
+        }
+    };
+    view! { <section class="evidence" aria-label="An earlier round">{blocks.iter().map(draw).collect_view()}</section> }
+        .into_any()
 }
 
 fn view(notes: Notes, block: &Block) -> AnyView {

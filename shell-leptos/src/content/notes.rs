@@ -1,14 +1,17 @@
-//! Notes on one block. They are drafts until the answer, and each is drawn next to what it is about.
+//! The notes on one block. Each is drawn next to what it is about.
 
-use agentui_core::desk::{Act, Field};
-use agentui_core::question::Note;
-use leptos::ev::KeyboardEvent;
+use agentui_core::content::Block;
+use agentui_core::desk::Act;
+use agentui_core::question::{Note, NoteStage};
+use agentui_core::rounds::Lens;
 use leptos::html::Div;
 use leptos::prelude::*;
-use web_sys::Element;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 
-use crate::question::{self, Session};
-use crate::{dom, focus, keys, parts, pointer};
+use super::{lines, passage, thread};
+use crate::question::Session;
+use crate::{dom, focus, pointer};
 
 #[derive(Clone, Copy)]
 pub struct Notes {
@@ -18,33 +21,102 @@ pub struct Notes {
     pub root: NodeRef<Div>,
     /// The block's HTML has been replaced.
     pub redrawn: Trigger,
+    /// What the block's chunks are fetched through, unless it is shown whole and as it is now.
+    pub lens: StoredValue<Option<Lens>>,
+    /// The block is one of an earlier round, which takes no notes.
+    pub is_past: bool,
+}
+
+/// Where in a block's HTML a note belongs.
+pub struct Spot {
+    /// The card goes after it, or at the end of a list's item.
+    pub anchor: Element,
+    /// The note's own lines. Without them the card quotes what it is about.
+    pub marked: Vec<HtmlElement>,
+}
+
+/// A note's key, its card, and the element that holds the card while it has no spot.
+pub type Cards = RwSignal<Vec<(String, Element, Element)>, LocalStorage>;
+
+/// The notes whose blocks have gone, and those that are on no block.
+pub fn unplaced(session: Session) -> AnyView {
+    Notes::new(session, 0).around(().into_any())
 }
 
 impl Notes {
     pub fn new(session: Session, fingerprint: u64) -> Self {
-        Self { session, fingerprint, root: NodeRef::new(), redrawn: Trigger::new() }
+        let (root, redrawn, lens) = (NodeRef::new(), Trigger::new(), StoredValue::new(None));
+        Self { session, fingerprint, root, redrawn, lens, is_past: false }
     }
 
-    /// With a fingerprint of 0, the notes whose blocks the agent has since replaced.
+    pub fn are_taken(self) -> bool {
+        !self.is_past && untrack(|| self.session.takes_notes())
+    }
+
+    /// With a fingerprint of 0, the notes that have no block.
     pub fn own(self) -> Vec<Note> {
         let is_own = |note: &&Note| match self.fingerprint {
+            _ if self.is_past || note.to.is_some() => false,
             0 => !self.session.blocks.read().iter().any(|block| note.is_on(*block)),
             own => note.is_on(own),
         };
         self.session.notes.read().iter().filter(is_own).cloned().collect()
     }
 
+    /// The same without their words, so that typing in one moves and marks nothing.
+    pub fn places(self) -> Memo<Vec<Note>> {
+        Memo::new(move |_| {
+            let mut notes = self.own();
+            for note in &mut notes {
+                (note.annotation.text, note.annotation.suggestion, note.annotation.replies) = Default::default();
+            }
+            notes
+        })
+    }
+
     pub fn add(self, note: Note) {
-        if !pointer::is_echo() {
-            self.session.act(Act::AddNote(Box::new(Note { on: self.fingerprint.to_string(), ..note })));
+        if !pointer::is_echo() && !self.is_past {
+            let on = if self.fingerprint == 0 { String::new() } else { self.fingerprint.to_string() };
+            self.session.act(Act::AddNote(Box::new(Note { on, ..note })));
         }
     }
 
-    /// Takes back the newest note if nothing has been written in it, for a range that is being extended.
-    pub fn drop_blank(self) {
-        if let Some(newest) = untrack(|| self.own()).pop().filter(Note::is_blank) {
-            self.session.act(Act::RemoveNote(newest.key));
-        }
+    /// The newest note, if nothing has been written in it.
+    pub fn blank(self) -> Option<Note> {
+        untrack(|| self.own()).pop().filter(|note| note.stage == NoteStage::Held && note.is_blank())
+    }
+
+    /// The block's HTML as the person has chosen to see it. `own` is the whole of it.
+    pub fn html(self, own: Option<&String>) -> Memo<String> {
+        let own = own.cloned().unwrap_or_default();
+        Memo::new(move |_| {
+            let compared = || {
+                let place = self.session.blocks.read().iter().position(|block| *block == self.fingerprint)?;
+                let (lens, view) = self.session.rounds.latest(self.session)?;
+                let html = match view.definition.spec.content.get(place)? {
+                    Block::Markdown(block) => block.html.clone(),
+                    Block::Code(block) => block.html.clone(),
+                    Block::Diff(block) => block.html.clone(),
+                    Block::Image(_) | Block::Sample(_) | Block::Computed(_) => None,
+                };
+                Some((lens, html.filter(|html| *html != own)?))
+            };
+            if self.is_past {
+                return own.clone();
+            }
+            let (lens, html) = compared().unzip();
+            self.lens.set_value(lens);
+            html.unwrap_or_else(|| own.clone())
+        })
+    }
+
+    /// The address of a part of the block, as the hub's HTML names it.
+    pub fn address(self, layout: &str, part: &str) -> Option<String> {
+        let id = self.session.id.try_get_value()?;
+        Some(match self.lens.try_get_value()? {
+            Some(lens) => format!("/api/session/{id}/view/{layout}/{part}?{}", lens.query()),
+            None => format!("/api/session/{id}/listing/{layout}/{part}"),
+        })
     }
 
     /// Replaces some of the block's HTML, keeping the focus of a note that was inside it.
@@ -57,88 +129,67 @@ impl Notes {
         }
     }
 
-    /// The block, and under it the notes that have no place in it.
+    /// The block, and under it the notes that have no spot in it.
     pub fn around(self, block: AnyView) -> AnyView {
-        let keys = Memo::new(move |_| self.own().into_iter().map(|note| note.key).collect::<Vec<_>>());
+        let (places, cards) = (self.places(), Cards::new_local(Vec::new()));
+        let highlights = passage::Highlights::new();
         Effect::new(move |_| {
             self.redrawn.track();
-            keys.track();
-            let root: Element = self.root.get()?.into();
-            dom::within(&root, ".noted").iter().try_for_each(|marked| marked.class_list().remove_1("noted").ok());
-            let marked =
-                untrack(|| self.own()).into_iter().flat_map(|note| dom::within(&root, &note.marks.unwrap_or_default()));
-            marked.into_iter().try_for_each(|marked| marked.class_list().add_1("noted").ok())
-        });
-        let cards =
-            view! { <For each=move || keys.get() key=String::clone children=move |key| untrack(|| self.card(key)) /> };
-        view! { <div class="annotated" data-block=self.fingerprint.to_string() node_ref=self.root>{block}{cards}</div> }
-            .into_any()
-    }
-
-    fn card(self, key: String) -> AnyView {
-        let session = self.session;
-        let note = self.own().into_iter().find(|note| note.key == key).unwrap_or_default();
-        let (id, after, card) = (format!("note-{key}"), note.after.clone().unwrap_or_default(), NodeRef::<Div>::new());
-        // The card moves into HTML that Leptos does not manage. Its wrapper stays, for Leptos to remove.
-        Effect::new(move |_| {
-            self.redrawn.track();
-            let (card, anchor) = (card.get()?, self.root.get()?.query_selector(&after).ok()??);
-            let anchor = anchor.closest(".pair").ok()?.unwrap_or(anchor);
-            if card.parent_element() != anchor.parent_element() {
-                anchor.after_with_node_1(&card).ok()?;
-            }
+            arrange(&self.root.get()?.into(), &places.read(), &cards.read(), highlights);
             Some(())
         });
-        let selector = format!(".note-card:has(#{id})");
-        on_cleanup(move || dom::find(&selector).iter().for_each(|card| card.remove()));
-
-        let key = StoredValue::new(key);
-        let act = move |act: fn(String) -> Act| key.try_get_value().into_iter().for_each(|key| session.act(act(key)));
-        let write = move |text| key.try_get_value().map(|key| session.act(Act::Write(Field::Note(key), text)));
-        let text = Memo::new(move |_| {
-            let notes = session.notes.read();
-            notes
-                .iter()
-                .find(|note| note.key == *key.read_value())
-                .map(|note| note.annotation.text.clone())
-                .unwrap_or_default()
-        });
-        let on_key = move |event: KeyboardEvent| {
-            let is_escape = event.key() == "Escape" && !keys::is_composing(&event);
-            // Here the chord finishes the note, and never the question.
-            if keys::is_submit(&event) || is_escape {
-                event.prevent_default();
-                event_target::<web_sys::HtmlElement>(&event).blur().ok();
-                if is_escape && event_target_value(&event).is_empty() {
-                    act(Act::RemoveNote);
-                }
-            }
-        };
-        let is_shown_in_place = self.fingerprint != 0 && note.marks.is_some();
-        let quote = note.annotation.quote.clone().filter(|_| !is_shown_in_place);
-        let quote = quote.map(|quote| view! { <blockquote dir="auto">{quote}</blockquote> });
-        let outdated = (self.fingerprint == 0).then(|| parts::pill("warn", "On an earlier version"));
+        let keys = Memo::new(move |_| places.read().iter().map(|note| note.key.clone()).collect::<Vec<_>>());
+        let card = move |key| untrack(|| thread::card(self, key, cards));
+        let is_put_away = move || !self.is_past && self.session.rounds.past.read().is_some();
         view! {
-            <div>
-                <div class="note-card" node_ref=card>
-                    <label for=id.clone()>"Note "{note.annotation.place()}" "{outdated}</label>
-                    <button class="quiet small" hidden=move || !session.is_open() on:click=move |_| act(Act::RemoveNote)>"Remove"</button>
-                    {quote}
-                    <textarea
-                        id=id
-                        rows="1"
-                        dir="auto"
-                        placeholder="It goes with your answer"
-                        readonly=move || !session.is_open()
-                        prop:value=text
-                        on:input=move |event| write(event_target_value(&event)).unwrap_or_default()
-                        on:paste=move |event| question::attach(session, &event, event.clipboard_data())
-                        on:drop=move |event| question::attach(session, &event, event.data_transfer())
-                        on:keydown=on_key
-                    ></textarea>
-                </div>
+            <div class="annotated" data-block=self.fingerprint.to_string() hidden=is_put_away node_ref=self.root>
+                {block}
+                <For each=move || keys.get() key=String::clone children=card />
             </div>
         }
         .into_any()
     }
+}
+
+/// Moves the cards into HTML that Leptos does not manage, and marks what they are about.
+fn arrange(root: &Element, notes: &[Note], cards: &[(String, Element, Element)], highlights: passage::Highlights) {
+    dom::within(root, ".noted").iter().for_each(|marked| drop(marked.class_list().remove_1("noted")));
+    highlights.clear();
+    let passages = if notes.is_empty() { Vec::new() } else { passage::all(root) };
+    for note in notes {
+        let Some((_, card, home)) = cards.iter().find(|(key, ..)| *key == note.key) else { continue };
+        let spot = if passages.is_empty() { lines::spot(root, note) } else { passage::spot(&passages, note) };
+        let marked = spot.as_ref().map_or(&[][..], |spot| &spot.marked);
+        card.toggle_attribute_with_force("data-beside", passages.is_empty() && !marked.is_empty()).ok();
+        if !note.annotation.resolved {
+            marked.iter().for_each(|element| drop(element.class_list().add_1("noted")));
+            if let Some(quote) = note.annotation.quote.as_ref().filter(|_| !passages.is_empty()) {
+                highlights.add(marked, quote);
+            }
+        }
+        let focused = document().active_element().filter(|focused| card.contains(Some(focused)));
+        match spot {
+            Some(Spot { anchor, .. }) if !dom::is(&anchor, "li") => put_after(&anchor, card),
+            spot => {
+                let parent = spot.map_or_else(|| home.clone(), |spot| spot.anchor);
+                if card.parent_element().as_ref() != Some(&parent) {
+                    parent.append_child(card).ok();
+                }
+            }
+        }
+        focused.iter().for_each(|focused| focus::quietly(focused.unchecked_ref()));
+    }
+}
+
+/// It goes after the cards that are there already, unless it is one of them.
+fn put_after(anchor: &Element, card: &Element) {
+    let mut last = anchor.clone();
+    while let Some(next) = last.next_element_sibling().filter(|next| dom::is(next, ".note-card")) {
+        if next == *card {
+            return;
+        }
+        last = next;
+    }
+    last.after_with_node_1(card).ok();
+    card.closest(".fold").ok().flatten().map(|fold| fold.set_attribute("open", ""));
 }

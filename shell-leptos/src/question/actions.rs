@@ -6,7 +6,7 @@ use agentui_core::spec::Action;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
-use super::{Session, comments};
+use super::{Session, carried, comments};
 use crate::hub::Link;
 use crate::parts::live;
 use crate::reply;
@@ -40,12 +40,6 @@ fn while_open(session: Session) -> AnyView {
         let button = || view! { <button class="quiet" aria-disabled=reply.is_settling() on:click=press>"Something else"</button> };
         offers_something_else.get().then(button)
     };
-    let notes = Memo::new(move |_| session.notes.read().len());
-    let carried = move || match notes.get() {
-        0 => None,
-        1 => Some("1 note will go with your answer.".to_owned()),
-        count => Some(format!("{count} notes will go with your answer.")),
-    };
     let reason = Memo::new(move |_| session.draft.read().reason.trim().to_owned());
     let carried_reason = move || {
         let reason = Some(reason.get()).filter(|reason| !reason.is_empty() && !is_dismissing.get())?;
@@ -67,7 +61,7 @@ fn while_open(session: Session) -> AnyView {
         {live(move || about_terminal.get().map(|text| view! { <p class="terminal" class:only=is_in_terminal role="status">{text}</p> }))}
         <fieldset class="reply" aria-label="Your answer" disabled=is_sending>
             {live(move || (has_comment_box.get() && !is_in_terminal.get()).then(|| untrack(|| comments::composer(session))))}
-            {live(move || carried().filter(|_| !is_in_terminal.get()).map(|text| view! { <p class="hint">{text}</p> }))}
+            {live(move || (!is_in_terminal.get()).then(|| untrack(|| carried::view(session))))}
             {live(carried_reason)}
             {live(move || (!is_dismissing.get()).then(|| view! {
                 <div class="actions" class:submits=is_form>

@@ -1,22 +1,60 @@
 //! The comment box, and the comments that have been sent.
 
 use agentui_core::desk::{Act, Desk, Field, SentComment};
+use agentui_core::question::{Author, Reply, State};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::{Session, attachments};
+use crate::content::thread;
 use crate::icon::{Icon, icon};
 use crate::parts::live;
 use crate::{dom, focus, keys};
 
+/// What the agent said as it began this round. It goes above the evidence, where it is read first.
+pub fn opening(session: Session) -> AnyView {
+    let (state, agent) = (session.state.read_untracked(), session.row.read_untracked().asker.name.clone());
+    let messages = state.review.messages.iter().filter(|message| is_opening(message, &state));
+    let html: String = messages.map(|message| thread::message(message, &agent)).collect();
+    view! { <div class="opening" inner_html=html></div> }.into_any()
+}
+
+fn is_opening(message: &Reply, state: &State) -> bool {
+    message.by == Author::Agent && message.ts == state.created_at
+}
+
+#[derive(Clone, PartialEq)]
+enum Said {
+    Comment(SentComment),
+    /// The agent's, or the person's on an earlier question of the review.
+    Message(Reply),
+}
+
 pub fn sent(session: Session) -> AnyView {
     let comments = Memo::new(move |_| session.hub.read(Desk::comments));
-    let bubble = move |SentComment { text, images, is_stored, .. }| {
-        view! { <li>{attachments::thumbnails(session, &images, false)}<p dir="auto" hidden=text.is_empty()>{text.clone()}</p><small>{if is_stored { "Sent" } else { "Sending…" }}</small></li> }
+    let said = Memo::new(move |_| {
+        let state = session.state.read();
+        let mut said: Vec<_> = comments.get().into_iter().map(|comment| (comment.ts, Said::Comment(comment))).collect();
+        let messages = state.review.messages.iter().filter(|message| !is_opening(message, &state));
+        said.extend(messages.map(|message| (message.ts, Said::Message(message.clone()))));
+        said.sort_by_key(|(ts, _)| *ts);
+        said
+    });
+    let bubble = move |(_, said)| {
+        let (text, images, status) = match said {
+            Said::Comment(SentComment { text, images, is_stored, .. }) => {
+                (text, images, if is_stored { "Sent" } else { "Sending…" })
+            }
+            Said::Message(Reply { by: Author::Person, text, .. }) => (text, Vec::new(), "In an earlier round"),
+            Said::Message(reply) => {
+                return view! { <li inner_html=thread::message(&reply, &session.row.read_untracked().asker.name)></li> }.into_any();
+            }
+        };
+        view! { <li>{attachments::thumbnails(session, &images, false)}<p dir="auto" hidden=text.is_empty()>{text.clone()}</p><small>{status}</small></li> }.into_any()
     };
     view! {
-        <ul class="comments" aria-label="Your comments" aria-live="polite" hidden=move || comments.read().is_empty()>
-            {live(move || comments.get().into_iter().map(bubble).collect_view())}
+        <ul class="comments" aria-label="Comments" aria-live="polite" hidden=move || said.read().is_empty()>
+            {live(move || said.get().into_iter().map(bubble).collect_view())}
         </ul>
     }
     .into_any()

@@ -43,6 +43,9 @@ fn banner(session: Session) -> Option<AnyView> {
     let (delivery, note) = match session.state.get().ending.clone()? {
         Ending::Finalized { .. } => (delivery, None),
         Ending::Closed { reason: Some(_), note } => (delivery, note),
+        Ending::Closed { reason: None, .. } if session.state.read().review.later.is_some() => {
+            ("It goes on in a new round, and your notes with it.", None)
+        }
         Ending::Closed { reason: None, .. } => ("It no longer needs an answer.", None),
     };
     let delivery =
@@ -114,6 +117,11 @@ fn move_on(session: Session, ended_here: bool, unsent: Memo<Unsent>) {
     };
     let next = Memo::new(move |_| {
         let is_refused = session.standing.read().refusal.is_some();
+        // The next round takes over what was not sent.
+        let later = session.state.read().review.later.clone().filter(|_| ended_here);
+        if later.is_some() {
+            return later;
+        }
         let is_at_rest = session.row.read().card.ending.is_some() && unsent.read().is_empty() && !is_refused;
         let agent = session.row.read().asker.id.clone();
         let waiting = if is_at_rest { session.hub.waiting() } else { Vec::new() };

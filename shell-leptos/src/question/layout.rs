@@ -54,13 +54,14 @@ pub fn view(session: Session, is_embedded: bool) -> AnyView {
     let id = session.id.get_value();
     let inside = view! {
         {heading(session)}
+        {content::rounds::view(session)}
         <div class="lead">{content::list(session, |spec| 0..lead_length(spec))}</div>
         <div class="body">
             {live(move || has_preview.get().then(preview))}
             <div class="evidence">{content::list(session, |spec| lead_length(spec)..spec.content.len())}</div>
             {live(move || has_controls.get().then(|| untrack(|| control::form(session))))}
         </div>
-        {content::outdated_notes(session)}
+        {content::notes::unplaced(session)}
         {comments::sent(session)}
         <div class="dock">
             {parts::problem(problem.into())}

@@ -2,7 +2,8 @@
 
 mod actions;
 mod attachments;
-mod comments;
+mod carried;
+pub mod comments;
 mod ending;
 mod layout;
 mod session;

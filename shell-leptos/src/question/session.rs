@@ -9,6 +9,7 @@ use agentui_core::values::Values;
 use agentui_core::wire::Row;
 use leptos::prelude::*;
 
+use crate::content::rounds::Rounds;
 use crate::dom;
 use crate::hub::{Hub, put};
 
@@ -29,6 +30,8 @@ pub struct Session {
     pub notes: RwSignal<Vec<Note>>,
     /// The fingerprint of each content block.
     pub blocks: RwSignal<Vec<u64>>,
+    pub round: RwSignal<u32>,
+    pub rounds: Rounds,
     pub shows_lacking: RwSignal<bool>,
     /// The controls that the agent has just moved.
     pub pushed: RwSignal<Vec<String>>,
@@ -48,6 +51,8 @@ impl Session {
             standing: RwSignal::default(),
             notes: RwSignal::default(),
             blocks: RwSignal::default(),
+            round: RwSignal::default(),
+            rounds: Rounds::new(open.state.review.earlier.first().unwrap_or(&open.id)),
             shows_lacking: RwSignal::default(),
             pushed: RwSignal::default(),
         };
@@ -66,6 +71,7 @@ impl Session {
         self.key.set_value(open.key.clone());
         put(self.row, &open.row);
         put(self.blocks, &open.blocks);
+        put(self.round, &open.state.round());
         put(self.shows_lacking, &open.shows_lacking);
         put(self.draft, desk.draft(&open.id));
         put(self.shown, &desk.shown());

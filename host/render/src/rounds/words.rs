@@ -186,10 +186,10 @@ fn merged(old: &str, new: &str, budget: Budget) -> String {
     for (is_change, gone, come) in joined(budget.diff(&keys(&was), &keys(&now)), &now) {
         if is_change && !gone.is_empty() {
             let is_whole_item = was[gone.start].starts_an_item() && was.get(gone.end).is_none_or(Word::starts_an_item);
-            let class = if is_whole_item && come.is_empty() { " class=\"apart\"" } else { "" };
+            let class = if is_whole_item && come.is_empty() { "gone apart" } else { "gone" };
             let gap = |word: &Word| if word.before.contains('\n') || word.before.contains("<td") { " " } else { "" };
             let text: String = was[gone].iter().flat_map(|word| [gap(word), &word.html]).collect();
-            deleted = format!("<del{class}>{text}</del>");
+            deleted = format!("<del class=\"{class}\">{text}</del>");
         }
         for (index, word) in now[come.clone()].iter().enumerate() {
             let is_open = is_change && index > 0;

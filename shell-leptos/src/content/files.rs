@@ -1,0 +1,104 @@
+//! What a person does to a whole file of a diff: marking it as viewed, and rejecting it.
+
+use std::collections::BTreeMap;
+
+use agentui_core::desk::Act;
+use agentui_core::text::{counted, escape_html};
+use leptos::ev::Event;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlInputElement};
+
+use super::notes::Notes;
+use crate::dom;
+
+#[derive(Clone, Copy)]
+pub struct Files {
+    pub notes: Notes,
+    is_partial: bool,
+    /// The threads that are not resolved, by path.
+    pub counts: Memo<BTreeMap<String, usize>>,
+    pub rejected: Memo<Vec<String>>,
+}
+
+impl Files {
+    pub fn new(notes: Notes, is_partial: bool) -> Self {
+        let (session, places) = (notes.session, notes.places());
+        let counts = Memo::new(move |_| {
+            let mut counts = BTreeMap::new();
+            for note in places.read().iter().filter(|note| !note.annotation.resolved) {
+                *counts.entry(note.annotation.file.clone().unwrap_or_default()).or_default() += 1;
+            }
+            counts
+        });
+        let rejected = Memo::new(move |_| match session.has_ended() {
+            _ if notes.is_past => Vec::new(),
+            true => session.state.read().rejected_files.clone(),
+            false => session.draft.read().rejected_files.clone(),
+        });
+        let files = Self { notes, is_partial, counts, rejected };
+        let is_open = Memo::new(move |_| session.is_open());
+        Effect::new(move |_| {
+            notes.redrawn.track();
+            let (root, is_open) = (notes.root.get().filter(|_| !notes.is_past)?, is_open.get());
+            dom::within(&root, ".file-box:not([data-path=''])")
+                .iter()
+                .for_each(|file| drop(files.refresh(file, is_open)));
+            Some(())
+        });
+        files
+    }
+
+    fn refresh(self, file: &Element, is_open: bool) -> Option<()> {
+        let part = |selector: &str| file.query_selector(selector).ok().flatten();
+        let (path, is_viewed) = (
+            dom::attribute(file, "data-path"),
+            self.notes.session.rounds.is_viewed(&dom::attribute(file, "data-stamp")),
+        );
+        if part(".file-tools").is_none() {
+            let name = escape_html(&path);
+            let tick = |class: &str, text: &str| {
+                format!(
+                    "<label class=\"{class}\"><input type=\"checkbox\" aria-label=\"{text}: {name}\">{text}</label>"
+                )
+            };
+            let reject = if self.is_partial { tick("reject", "Reject") } else { String::new() };
+            let tools = format!(
+                "<div class=\"file-tools\"><span class=\"count\"></span>{reject}{}</div>",
+                tick("viewed", "Viewed")
+            );
+            file.insert_adjacent_html("afterbegin", &tools).ok()?;
+            if is_viewed {
+                part("details")?.remove_attribute("open").ok()?;
+            }
+        }
+        let old_path = part(".lines").map(|lines| dom::attribute(&lines, "data-old-path")).filter(|old| *old != path);
+        let count = self.count(&path, old_path.as_deref());
+        part(".count")?.set_text_content((count > 0).then(|| counted(count, "note")).as_deref());
+        part(".viewed input")?.unchecked_into::<HtmlInputElement>().set_checked(is_viewed);
+        let reject: HtmlInputElement = part(".reject input")?.unchecked_into();
+        reject.set_checked(self.rejected.read().contains(&path));
+        reject.set_disabled(!is_open);
+        Some(())
+    }
+
+    pub fn count(self, path: &str, old_path: Option<&str>) -> usize {
+        let counts = self.counts.read();
+        [Some(path), old_path].into_iter().filter_map(|path| counts.get(path?)).sum()
+    }
+
+    pub fn tick(self, event: &Event) -> Option<()> {
+        let tick: HtmlInputElement =
+            dom::target(event).filter(|target| dom::is(target, ".file-tools input"))?.unchecked_into();
+        let (file, session) = (tick.closest(".file-box").ok()??, self.notes.session);
+        if dom::is(&tick, ".reject > *") {
+            session.act(Act::RejectFile(dom::attribute(&file, "data-path"), tick.checked()));
+            return Some(());
+        }
+        session.rounds.set_viewed(dom::attribute(&file, "data-stamp"), tick.checked());
+        let is_above = file.get_bounding_client_rect().top() < 0.0;
+        file.query_selector("details").ok()??.toggle_attribute_with_force("open", !tick.checked()).ok()?;
+        // Its heading was stuck to the window's top, and the person is to find it there still.
+        is_above.then(|| file.scroll_into_view())
+    }
+}

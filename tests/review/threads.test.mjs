@@ -1,0 +1,228 @@
+// Threads and rounds, as the person and the agent have them.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { shown } from "../evidence/support.mjs";
+import { followInbox, hook } from "../hooks/support.mjs";
+import { asked, button, commentBox, pause } from "../page/support.mjs";
+import { agent, post } from "../support/agent.mjs";
+import { accessibilityViolations, closeBrowser, scrollsSideways, swipe } from "../support/browser.mjs";
+import { sandbox, until } from "../support/sandbox.mjs";
+import { tab } from "../support/tab.mjs";
+import { notePassage, numbered, pressGutter, svg, writeNote } from "./support.mjs";
+
+after(closeBrowser);
+
+const PLAN = "# Plan\n\nWe keep the **old** cache for a week.\n\n- Write it\n- Measure it twice\n- Ship it\n";
+const ask = (content, more) => ({ question: "Right?", options: ["Yes", "No"], content, ...more });
+const respec = (content) => ({ spec: { title: "Right?", actions: ["Yes", "No"], content } });
+
+test("a note is sent now, replied to, answered and resolved, with no new revision", async (t) => {
+  const { page, claude, sessionId, update } = await asked(t, "ui_ask", ask(PLAN));
+  await notePassage(page, "cache for a week");
+  await writeNote(page, "Why a week?");
+  await button(page, "Send now").click();
+  const news = await claude.call("ui_wait", { sessionId });
+  const note = { id: "n1", block: 0, lines: [3, 3], quote: "cache for a week", text: "Why a week?" };
+  assert.deepEqual(news.events.at(-1).payload.annotations, [note]);
+  assert.match(news.next, /replies.*follows/);
+  assert.deepEqual(await page.evaluate(() => [...CSS.highlights.get("noted")].map(String)), [note.quote]);
+
+  assert.match(await claude.refusal("ui_update", { sessionId, replies: [{ to: "n2", text: "x" }] }), /replies\[0\]\.to.*n1/);
+  const replies = [{ to: "n1", text: "One `release`. <img src=x onerror=alert(1)>" }, { text: "I am **on it**" }];
+  assert.equal((await update({ replies })).revision, 1);
+  await page.locator(".note-card .agent code").getByText("release").waitFor();
+  await page.locator(".comments .agent strong").getByText("on it").waitFor();
+  assert.deepEqual([await page.locator(".note-card img").count(), await button(page, "Changed by").count()], [0, 0]);
+  assert.deepEqual(await accessibilityViolations(page), []);
+
+  await button(page, "Reply").click();
+  await writeNote(page, "Make it two");
+  await commentBox(page).fill("see my note");
+  await page.keyboard.press("Control+Enter");
+  const { text, annotations } = (await claude.call("ui_wait", { sessionId })).events.at(-1).payload;
+  assert.deepEqual([text, annotations[0].replies.map(({ by }) => by)], ["see my note", ["agent", "person"]]);
+  await button(page, "Resolve").click();
+  await page.getByText("Make it two").waitFor({ state: "hidden" });
+  await pause();
+  await button(page, "Yes").click();
+  const { output } = await claude.ending(sessionId);
+  assert.deepEqual([output.annotations.length, output.annotations[0].resolved], [1, true]);
+});
+
+test("an update opens on the words that changed, and the whole and the round before are a click away", async (t) => {
+  const { page, update, status } = await asked(t, "ui_ask", ask(PLAN));
+  await notePassage(page, "cache for a week");
+  await page.keyboard.type("Too ");
+  await update(respec(`Intro.\n\n${PLAN.replace("a week", "a day").replace("- Measure it twice\n", "")}`));
+  await page.locator(".note-card .sides").waitFor();
+  await page.locator("ins").first().waitFor();
+  await page.keyboard.type("long");
+  assert.equal(await page.locator(".note-card textarea").inputValue(), "Too long");
+  const marked = () => Promise.all(["ins", "del", ".sides mark:not(:empty)"].map((tag) => page.locator(tag).allTextContents()));
+  assert.deepEqual(await marked(), [["Intro.", "day"], ["week", " Measure it twice"], ["week", "day"]]);
+  assert.deepEqual(await accessibilityViolations(page), []);
+  await page.reload();
+  await page.locator("ins").first().waitFor();
+  await button(page, "Whole").click();
+  await page.locator("ins").first().waitFor({ state: "detached" });
+
+  await pause();
+  await button(page, "Changed by the agent").click();
+  await button(page, "Round 1").click();
+  await page.getByRole("region", { name: "An earlier round" }).getByText("Measure it twice").waitFor();
+  await button(page, "Yes").click();
+  await page.getByText("this is an earlier round").waitFor();
+  assert.equal(await status(), "active");
+  await button(page, "Round 2").click();
+  await button(page, "Yes").click();
+  assert.equal(await status(), "finalized");
+});
+
+test("following an open question withdraws it, and takes over what the person was writing", async (t) => {
+  const { page, claude, sessionId } = await asked(t, "ui_ask", ask(PLAN));
+  await notePassage(page, "Ship it");
+  await writeNote(page, "When?");
+  const next = await claude.call("ui_ask", ask(`Intro.\n\n${PLAN}`, { follows: sessionId, replies: [{ text: "Added an intro" }] }));
+  await page.waitForURL(next.url);
+  await page.locator(".opening").getByText("Added an intro").waitFor();
+  await page.getByText("Note line 9").waitFor();
+  assert.equal((await claude.call("ui_wait", { timeoutMs: 0 })).reason, "timeout");
+  // The first id still names the review.
+  const third = await claude.call("ui_ask", ask(`More.\n\nIntro.\n\n${PLAN}`, { follows: sessionId }));
+  await page.waitForURL(third.url);
+  await pause();
+  await button(page, "No").click();
+  const [{ lines, text }] = (await claude.ending(third.sessionId)).output.annotations;
+  assert.deepEqual([third.round, lines, text], [3, [11, 11], "When?"]);
+});
+
+test("notes keep their places when only the description or another file changes", async (t) => {
+  const content = [{ kind: "diff", git: "working" }, { kind: "image", path: "a.svg" }];
+  let project;
+  function prepare(_, repository) {
+    project = repository;
+    project.commit({ "a.rs": numbered(5), "b.rs": numbered(5), "a.svg": svg("teal") });
+    project.write({ "a.rs": numbered(6), "b.rs": numbered(6) });
+  }
+  const { page, claude, sessionId } = await shown(t, content, { prepare });
+  await pressGutter(page.locator('[data-new-path="b.rs"] .added'));
+  await writeNote(page, "line");
+  await page.locator(".canvas img").click();
+  await writeNote(page, "point");
+  await claude.call("ui_update", { sessionId, spec: { title: "Q", description: "Now described", content } });
+  await page.getByText("Now described").waitFor();
+  await page.locator('[data-new-path="b.rs"] .noted + .note-card').waitFor();
+  project.write({ "a.rs": numbered(7) });
+  await claude.call("ui_update", { sessionId, spec: { title: "Q", content: ["First", ...content] } });
+  await button(page, "Whole").click();
+  await page.locator('[data-new-path="b.rs"] .noted + .note-card').waitFor();
+  await pause();
+  await button(page, "Changed by the agent").click();
+  await button(page, "Done").click();
+  const places = (await claude.ending(sessionId)).output.annotations.map(({ block, lines, outdated }) => [block, lines, outdated]);
+  assert.deepEqual(places, [[1, [6, 6], undefined], [2, undefined, undefined]]);
+});
+
+test("a selection gives its own lines: a cell's, a fence's, a wrapped paragraph's, and all that it spans", async (t) => {
+  const value = "| a | b |\n|---|---|\n| one | two |\n| three | four |\n\n```\nfirst\nsecond\n```\n\nUpper\nlower\n\nLast words\n\n## Next\n";
+  const { page, claude, sessionId } = await shown(t, { kind: "markdown", value });
+  for (const words of ["four", "second", "lower"]) {
+    await notePassage(page, words);
+    await writeNote(page, words);
+  }
+  await page.locator(".annotated > .markdown").evaluate((root) => {
+    const paragraph = [...root.querySelectorAll("p")].find((each) => each.textContent.startsWith("Upper"));
+    getSelection().setBaseAndExtent(paragraph.firstChild, 0, root.querySelector("h2").firstChild, 0);
+  });
+  await button(page, "Add note").click();
+  await writeNote(page, "two paragraphs");
+  await button(page, "Submit").click();
+  const { annotations } = (await claude.ending(sessionId)).output;
+  assert.deepEqual(annotations.map(({ lines }) => lines), [[4, 4], [8, 8], [12, 12], [11, 14]]);
+  assert.match(annotations[3].quote, /^Upper\slower\s+Last words$/);
+});
+
+test("a suggestion starts from the source of its lines, and arrives exactly", async (t) => {
+  const files = { "plan.md": PLAN, "a.py": "def a():\n\treturn 1  \n" };
+  const { page, claude, sessionId } = await shown(t, [{ kind: "code", path: "a.py" }, { kind: "markdown", path: "plan.md" }], { files });
+  await pressGutter(page.locator(".line").last());
+  await button(page, "Suggest an edit").click();
+  assert.equal(await page.locator(".suggestion:focus").inputValue(), "\treturn 1  ");
+  await page.locator(".suggestion:focus").fill("\treturn 2\n");
+  await button(page, "Send now").click();
+  await notePassage(page, "old");
+  await button(page, "Suggest an edit").click();
+  assert.equal(await page.locator(".suggestion:focus").inputValue(), "We keep the **old** cache for a week.");
+  await page.locator(".suggestion:focus").fill("");
+  await button(page, "Submit").click();
+  const { annotations } = (await claude.ending(sessionId)).output;
+  assert.deepEqual(annotations.map(({ lines, suggestion }) => [lines, suggestion]), [[[2, 2], "\treturn 2\n"], [[3, 3], ""]]);
+});
+
+test("on a phone a box is drawn, a scroll from a line's number is no note, and two taps make a range", async (t) => {
+  const content = [{ kind: "image", path: "a.svg" }, { kind: "code", value: numbered(80) }];
+  const phone = { hasTouch: true, isMobile: true, viewport: { width: 375, height: 700 }, files: { "a.svg": svg("teal") } };
+  const { page, claude, sessionId } = await shown(t, content, phone);
+  await button(page, "Draw a box").tap();
+  const { x, y } = await page.locator(".canvas.measured img").boundingBox();
+  await swipe(page, [x + 40, y + 20], [30, 100]);
+  await writeNote(page, "box");
+  const line = (number) => page.locator(`[data-layout]:not([aria-busy]) [data-new="${number}"]`);
+  await line(20).evaluate((element) => element.scrollIntoView({ block: "center" }));
+  const start = await line(20).boundingBox();
+  await swipe(page, [start.x + 12, start.y + 10], [0, -60]);
+  await pause();
+  assert.deepEqual([await page.locator(".chosen").count(), await page.locator(".note-card").count()], [0, 1]);
+  for (const number of [22, 19]) await line(number).tap({ position: { x: 12, y: 10 } });
+  await writeNote(page, "range");
+  assert.equal(await scrollsSideways(page), false);
+  await button(page, "Submit").tap();
+  const [{ region }, { lines }, more] = (await claude.ending(sessionId)).output.annotations;
+  assert.deepEqual([region.width > 0, region.height > 0, lines, more], [true, true, [19, 22], undefined]);
+});
+
+test("a plan that a hook sends again is the next round, and no tool can follow or read a card", async (t) => {
+  const box = await sandbox(t);
+  const inbox = await followInbox(box);
+  async function round(plan, answer) {
+    const running = hook(box, "claude-code", "PermissionRequest", { tool_name: "ExitPlanMode", tool_input: { plan } });
+    const { id } = await inbox.waiting();
+    const { state } = (await inbox.watch(id)).question;
+    await inbox.input(id, { answer });
+    await inbox.row((row) => row.id === id && row.card.ending);
+    return { id, state, said: (await running.exited).stdout };
+  }
+  const first = await round(PLAN, { actionId: "refuse", notes: [{ block: 0, lines: [7, 7], text: "When?", suggestion: "- Ship on Monday" }] });
+  assert.match(first.said, /When\?.*suggestion\\n- Ship on Monday/);
+  const second = await round(`Intro.\n\n${PLAN}`, { actionId: "allow_once" });
+  assert.deepEqual([second.state.review.earlier, second.state.notes[0].lines], [[first.id], [9, 9]]);
+  assert.doesNotMatch(second.said, /When/);
+  assert.equal((await round("# Another", { actionId: "refuse" })).state.review, undefined);
+
+  const claude = await agent(box);
+  const refusal = (follows) => claude.refusal("ui_ask", ask(PLAN, { follows }));
+  assert.equal(await refusal(second.id), await refusal("nosuchquestion"));
+  for (const route of ["rounds", "view?round=1&since=0&hides_whitespace=false"]) {
+    assert.equal((await fetch(`${box.url}/api/session/${second.id}/${route}`)).status, 401);
+  }
+  assert.equal((await post(box, second.id, "source", {})).status, 401);
+  const stranger = await tab(box);
+  stranger.send({ place: { id: second.id, notes: [{ block: 0, at: 0, round: 1, lines: [3, 3], text: "" }] } });
+  assert.match((await stranger.take("refused")).message, /token/);
+});
+
+test("prune keeps a review until all of it is old and read", async (t) => {
+  const box = await sandbox(t);
+  const claude = await agent(box);
+  const prune = async () => (await box.run(["prune", "--older-than", "0"])).stdout;
+  const first = await claude.call("ui_ask", ask(PLAN));
+  await post(box, first.sessionId, "answer", { actionId: "no" });
+  await claude.ending(first.sessionId);
+  const { sessionId } = await claude.call("ui_ask", ask(`${PLAN}More`, { follows: first.sessionId }));
+  assert.doesNotMatch(await prune(), /Deleted [1-9]/);
+  await post(box, sessionId, "answer", { actionId: "yes" });
+  assert.doesNotMatch(await prune(), /Deleted [1-9]/);
+  await claude.ending(sessionId);
+  await until(async () => /Deleted 2 /.test(await prune()));
+});
