@@ -19,13 +19,24 @@ function diff(version) {
     return `${sign}    let total_${index} = compute("item", ${value}); // step ${index}\n`;
   };
   const body = (file) => Array.from({ length: FILE_LINES }, line(file)).join("");
-  const file = (_, index) => `--- a/src/file_${index}.rs\n+++ b/src/file_${index}.rs\n@@ -1,400 +1,400 @@\n${body(index)}`;
+  const file = (_, index) =>
+    `--- a/src/file_${index}.rs\n+++ b/src/file_${index}.rs\n@@ -1,400 +1,400 @@\n${body(index)}`;
   return Array.from({ length: FILES }, file).join("");
 }
 
 const SUBJECTS = {
-  "a diff of 20,000 lines": { kind: "diff", text: diff, change: "[data-comparison] .added", place: (note) => ({ file: `src/file_${note}.rs`, side: "new", lines: [2, 3] }) },
-  "a plan of 200 KB": { kind: "markdown", text: (version) => planOf(200_000).replace(/(table_\d*[15]0?)`/g, `$1 v${version}\``), change: "ins", place: (note) => ({ lines: [5 + 50 * note, 5 + 50 * note] }) },
+  "a diff of 20,000 lines": {
+    kind: "diff",
+    text: diff,
+    change: "[data-comparison] .added",
+    place: (note) => ({ file: `src/file_${note}.rs`, side: "new", lines: [2, 3] }),
+  },
+  "a plan of 200 KB": {
+    kind: "markdown",
+    text: (version) => planOf(200_000).replace(/(table_\d*[15]0?)`/g, `$1 v${version}\``),
+    change: "ins",
+    place: (note) => ({ lines: [5 + 50 * note, 5 + 50 * note] }),
+  },
 };
 
 async function measure(box, { kind, text, change, place }) {
@@ -36,7 +47,10 @@ async function measure(box, { kind, text, change, place }) {
   async function ask(follows) {
     writeFileSync(join(box.project, "evidence"), text(++versions));
     let asked;
-    const took = await time(async () => (asked = await server.call("ui_ask", { question: "Q", content: { kind, path: "evidence" }, follows })));
+    const took = await time(
+      async () =>
+        (asked = await server.call("ui_ask", { question: "Q", content: { kind, path: "evidence" }, follows })),
+    );
     return { ...asked, took };
   }
   // Each sample is a new review, so that the hub has compared nothing yet.
@@ -55,7 +69,8 @@ async function measure(box, { kind, text, change, place }) {
 
 await bench("Rounds", async () => {
   const samples = {};
-  for (const [name, subject] of Object.entries(SUBJECTS)) samples[name] = await withSandbox((box) => measure(box, subject));
+  for (const [name, subject] of Object.entries(SUBJECTS))
+    samples[name] = await withSandbox((box) => measure(box, subject));
   report(`ui_ask with follows, carrying ${NOTES} notes`, field(samples, "ask"));
   report("From navigation to the first change", field(samples, "open"));
   const both = samples["a diff of 20,000 lines"].map(({ ask, open }) => ask + open);

@@ -54,7 +54,10 @@ test("a long text that an update replaces is kept for 50 rounds, and a saved wid
   assert.equal((await tab(box)).hello.inbox.rows[0].card.quick, null, "it could be answered unread");
   assert.equal(blobsOf(box).length, 2);
   for (let round = 0; round < 50; round++) {
-    await claude.call("ui_update", { sessionId, spec: { ...spec("second"), content: [spec("second").content, `${round}`] } });
+    await claude.call("ui_update", {
+      sessionId,
+      spec: { ...spec("second"), content: [spec("second").content, `${round}`] },
+    });
   }
   await until(() => blobsOf(box).length === 1);
   const { path } = await claude.call("ui_save", { name: "Plan", sessionId });

@@ -132,7 +132,10 @@ test("many notes stay in the result with shorter quotes, and the file has them w
     assert.ok(output.annotations.length >= 27);
     assert.deepEqual(texts(output.annotations), texts(notes).slice(0, isAllThere ? count : output.annotations.length));
     assert.match(next, /read truncated\.file/);
-    assert.deepEqual(JSON.parse(readFileSync(truncated.file, "utf8")).output.annotations, notes.map((note, index) => ({ id: `n${index + 1}`, ...note })));
+    assert.deepEqual(
+      JSON.parse(readFileSync(truncated.file, "utf8")).output.annotations,
+      notes.map((note, index) => ({ id: `n${index + 1}`, ...note })),
+    );
   }
 });
 

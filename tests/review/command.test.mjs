@@ -25,7 +25,17 @@ async function project(t) {
 
 test("the working diff is reviewed, the verdict is Markdown, and the next round follows it", async (t) => {
   const { review } = await project(t);
-  const notes = [{ block: 0, file: "a.txt", side: "new", lines: [1, 1], quote: "three\u001b[2J", text: "Why?", suggestion: "```four" }];
+  const notes = [
+    {
+      block: 0,
+      file: "a.txt",
+      side: "new",
+      lines: [1, 1],
+      quote: "three\u001b[2J",
+      text: "Why?",
+      suggestion: "```four",
+    },
+  ];
   const answer = { actionId: "request_changes", comment: "Nearly", notes, rejectedFiles: ["a.txt"] };
   const { id, block, code, stdout } = await review([], "answer", answer);
   assert.match(block.html, /two.*three/);
@@ -41,18 +51,32 @@ test("the working diff is reviewed, the verdict is Markdown, and the next round 
     "Replace those lines with exactly:\n````suggestion\n```four\n````",
     `For the next round, run this command again with \`--follows ${id}\`, or pass \`follows: "${id}"\` to ui_ask.\n`,
   ]);
-  const { choice, annotations } = JSON.parse((await review(["--json", "--follows", id], "answer", { actionId: "approve" })).stdout);
+  const { choice, annotations } = JSON.parse(
+    (await review(["--json", "--follows", id], "answer", { actionId: "approve" })).stdout,
+  );
   assert.deepEqual([choice, annotations[0].id, annotations[0].earlier], ["approve", "n1", true]);
 });
 
 test("a revision, a range or a file is reviewed, and anything else is refused", async (t) => {
   const { box, review } = await project(t);
-  for (const [target, kind, shows] of [["HEAD", "diff", /one.*two/], ["HEAD~1..HEAD", "diff", /one.*two/], ["plan.md", "markdown", /Plan/], ["a.txt", "code", /three/]]) {
+  for (const [target, kind, shows] of [
+    ["HEAD", "diff", /one.*two/],
+    ["HEAD~1..HEAD", "diff", /one.*two/],
+    ["plan.md", "markdown", /Plan/],
+    ["a.txt", "code", /three/],
+  ]) {
     const { block, code, stdout } = await review([target], "dismiss", { note: "Later" });
     assert.match(block.html, shows);
-    assert.deepEqual([block.kind, code, stdout], [kind, 3, `# Review ${target}: dismissed, so nothing is approved\n\nLater\n`]);
+    assert.deepEqual(
+      [block.kind, code, stdout],
+      [kind, 3, `# Review ${target}: dismissed, so nothing is approved\n\nLater\n`],
+    );
   }
-  for (const [args, why] of [[["nothing"], /nothing/], [["staged"], /nothing to review/], [["--follows", "x"], /follows: no question/]]) {
+  for (const [args, why] of [
+    [["nothing"], /nothing/],
+    [["staged"], /nothing to review/],
+    [["--follows", "x"], /follows: no question/],
+  ]) {
     const { code, stdout, stderr } = await box.run(["review", ...args]);
     assert.deepEqual([code, stdout], [2, ""]);
     assert.match(stderr, why);
@@ -63,8 +87,14 @@ test("a revision, a range or a file is reviewed, and anything else is refused", 
 test("the MCP prompt gives a call that opens the same review", async (t) => {
   const { box } = await project(t);
   const claude = await agent(box);
-  assert.deepEqual((await claude.client.listPrompts()).prompts.map(({ name }) => name), ["review"]);
-  for (const [target, kind] of [[undefined, "diff"], ["plan.md", "markdown"]]) {
+  assert.deepEqual(
+    (await claude.client.listPrompts()).prompts.map(({ name }) => name),
+    ["review"],
+  );
+  for (const [target, kind] of [
+    [undefined, "diff"],
+    ["plan.md", "markdown"],
+  ]) {
     const { messages } = await claude.client.getPrompt({ name: "review", arguments: { target } });
     const { sessionId } = await claude.call("ui_ask", JSON.parse(messages[0].content.text.split("\n\n")[1]));
     const { content, actions } = (await (await tab(box)).watch(sessionId)).question.definition.spec;

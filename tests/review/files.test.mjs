@@ -43,7 +43,15 @@ test("the tree filters and counts notes, lock files fold, and keys go through fi
   await page.getByLabel("Filter files").blur();
 
   const reached = () => page.evaluate(() => document.activeElement.closest(".file-box")?.dataset.path);
-  for (const [key, name] of [["j", "Cargo.lock"], ["j", names[0]], ["j", names[1]], ["k", names[0]], ["]", names[0]], ["]", names[1]], ["[", names[0]]]) {
+  for (const [key, name] of [
+    ["j", "Cargo.lock"],
+    ["j", names[0]],
+    ["j", names[1]],
+    ["k", names[0]],
+    ["]", names[0]],
+    ["]", names[1]],
+    ["[", names[0]],
+  ]) {
     await page.locator(".file[open] .chunk:not([data-layout]), [aria-busy]").first().waitFor({ state: "detached" });
     await page.keyboard.press(key);
     await until(async () => (await reached()) === name, `${key} to reach ${name}`);
@@ -64,16 +72,25 @@ test("Viewed survives a reload and a round, and clears only for the file that ch
   project.write({ [names[1]]: edited(2) });
   await page.goto((await claude.call("ui_ask", { question: "Q", content, follows: sessionId })).url);
   await page.locator(".rounds").getByText("1 file changed").waitFor();
-  assert.deepEqual(await page.locator(".line:is(.added, .removed)").allTextContents(), ["let line_50 = 1;", "let line_50 = 2;"]);
+  assert.deepEqual(await page.locator(".line:is(.added, .removed)").allTextContents(), [
+    "let line_50 = 1;",
+    "let line_50 = 2;",
+  ]);
   await button(page, "Whole").click();
   await page.getByText("1 of 5 viewed").waitFor();
-  assert.deepEqual(await Promise.all(names.slice(0, 2).map((name) => page.getByLabel(`Viewed: ${name}`).isChecked())), [true, false]);
+  assert.deepEqual(await Promise.all(names.slice(0, 2).map((name) => page.getByLabel(`Viewed: ${name}`).isChecked())), [
+    true,
+    false,
+  ]);
 });
 
 test("context comes from the files as they were, and takes notes; a file can be rejected, also on a phone", async (t) => {
   const { page, claude, sessionId, project, file } = await review(t, { viewport: { width: 320, height: 700 } });
   project.write(each("overwritten since\n"));
-  const numbers = () => file("z.rs").locator("[data-new]").evaluateAll((lines) => [lines[0], lines.at(-1)].map((line) => +line.dataset.new));
+  const numbers = () =>
+    file("z.rs")
+      .locator("[data-new]")
+      .evaluateAll((lines) => [lines[0], lines.at(-1)].map((line) => +line.dataset.new));
   await page.getByRole("link", { name: "z.rs" }).click();
   await file("z.rs").locator("[data-layout]:not([aria-busy])").waitFor();
   await file("z.rs").getByRole("button", { name: "↑ 20 more" }).click();
@@ -88,7 +105,10 @@ test("context comes from the files as they were, and takes notes; a file can be 
   assert.equal(await scrollsSideways(page), false);
   await button(page, "Submit").click();
   const { output, next } = await claude.ending(sessionId);
-  assert.deepEqual([output.rejectedFiles, output.annotations[0].lines, output.annotations[0].quote], [["z.rs"], [30, 30], "let line_30 = 30;"]);
+  assert.deepEqual(
+    [output.rejectedFiles, output.annotations[0].lines, output.annotations[0].quote],
+    [["z.rs"], [30, 30], "let line_30 = 30;"],
+  );
   assert.match(next, /rejectedFiles/);
   assert.equal(project.git("status", "--porcelain").trim().split("\n").length, 5);
 });
@@ -102,14 +122,20 @@ test("whitespace can be hidden, a long replacement lines up, and ranges cover wh
   const { box, page, claude, sessionId } = await shown(t, { kind: "diff", value });
   assert.equal(await page.getByLabel("Reject").count(), 0);
   assert.equal((await post(box, sessionId, "answer", { actionId: "submit", rejectedFiles: ["a"] })).status, 400);
-  for (const [file, from, to] of [["a", 1, 3], ["b", 1, 35]]) {
+  for (const [file, from, to] of [
+    ["a", 1, 3],
+    ["b", 1, 35],
+  ]) {
     await pressGutter(page.locator(`[data-new-path="${file}"] [data-old="${from}"]`));
     await pressGutter(page.locator(`[data-new-path="${file}"] [data-old="${to}"]`), { modifiers: ["Shift"] });
     await writeNote(page, file);
   }
   await button(page, "Hide whitespace").click();
   await page.getByText("whitespace hidden").waitFor();
-  assert.deepEqual(await page.locator('[data-new-path="a"] :is(.added, .removed)').allTextContents(), ["gone 1", "gone 2"]);
+  assert.deepEqual(await page.locator('[data-new-path="a"] :is(.added, .removed)').allTextContents(), [
+    "gone 1",
+    "gone 2",
+  ]);
   await button(page, "Split").click();
   await page.locator('[data-new-path="b"] .chunk').nth(1).scrollIntoViewIfNeeded();
   await page.locator('.pair:has([data-old="200"]):has(.added[data-new="200"])').waitFor();
@@ -131,7 +157,10 @@ test("the keys reach a change that has not been fetched", async (t) => {
 test("rounds share on disk what did not change", async (t) => {
   const box = await sandbox(t);
   const { commit, write } = repository(box);
-  const files = (line) => Object.fromEntries(Array.from({ length: 60 }, (_, file) => [`f${file}.rs`, numbered(600, (number) => line(file, number))]));
+  const files = (line) =>
+    Object.fromEntries(
+      Array.from({ length: 60 }, (_, file) => [`f${file}.rs`, numbered(600, (number) => line(file, number))]),
+    );
   commit(files((file, number) => `let value_${file}_${number} = ${number};`));
   write(files((file, number) => `let value_${file}_${number} = ${number < 300 ? -number : number};`));
   const claude = await agent(box);

@@ -43,17 +43,21 @@ export async function writeNote(page, text) {
 
 /** Selects from the start of `from` to the end of `to` in a document, and starts a note on that. */
 export async function notePassage(page, from, to = from) {
-  await page.locator(".annotated:not([hidden]) > .markdown").last().evaluate(
-    (root, [from, to]) => {
-      const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-      const texts = [];
-      while (walker.nextNode()) texts.push(walker.currentNode);
-      const holding = (words) => texts.find((text) => text.data.includes(words) && !text.parentElement.closest(".note-card, .outline, del"));
-      const [start, end] = [holding(from), holding(to)];
-      start.parentElement.scrollIntoView({ block: "center" });
-      getSelection().setBaseAndExtent(start, start.data.indexOf(from), end, end.data.indexOf(to) + to.length);
-    },
-    [from, to],
-  );
+  await page
+    .locator(".annotated:not([hidden]) > .markdown")
+    .last()
+    .evaluate(
+      (root, [from, to]) => {
+        const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+        const texts = [];
+        while (walker.nextNode()) texts.push(walker.currentNode);
+        const holding = (words) =>
+          texts.find((text) => text.data.includes(words) && !text.parentElement.closest(".note-card, .outline, del"));
+        const [start, end] = [holding(from), holding(to)];
+        start.parentElement.scrollIntoView({ block: "center" });
+        getSelection().setBaseAndExtent(start, start.data.indexOf(from), end, end.data.indexOf(to) + to.length);
+      },
+      [from, to],
+    );
   await page.getByRole("button", { name: "Add note" }).click();
 }

@@ -28,7 +28,10 @@ test("a note is sent now, replied to, answered and resolved, with no new revisio
   assert.match(news.next, /replies.*follows/);
   assert.deepEqual(await page.evaluate(() => [...CSS.highlights.get("noted")].map(String)), [note.quote]);
 
-  assert.match(await claude.refusal("ui_update", { sessionId, replies: [{ to: "n2", text: "x" }] }), /replies\[0\]\.to.*n1/);
+  assert.match(
+    await claude.refusal("ui_update", { sessionId, replies: [{ to: "n2", text: "x" }] }),
+    /replies\[0\]\.to.*n1/,
+  );
   const replies = [{ to: "n1", text: "One `release`. <img src=x onerror=alert(1)>" }, { text: "I am **on it**" }];
   assert.equal((await update({ replies })).revision, 1);
   await page.locator(".note-card .agent code").getByText("release").waitFor();
@@ -59,8 +62,13 @@ test("an update opens on the words that changed, and the whole and the round bef
   await page.locator("ins").first().waitFor();
   await page.keyboard.type("long");
   assert.equal(await page.locator(".note-card textarea").inputValue(), "Too long");
-  const marked = () => Promise.all(["ins", "del", ".sides mark:not(:empty)"].map((tag) => page.locator(tag).allTextContents()));
-  assert.deepEqual(await marked(), [["Intro.", "day"], ["week", " Measure it twice"], ["week", "day"]]);
+  const marked = () =>
+    Promise.all(["ins", "del", ".sides mark:not(:empty)"].map((tag) => page.locator(tag).allTextContents()));
+  assert.deepEqual(await marked(), [
+    ["Intro.", "day"],
+    ["week", " Measure it twice"],
+    ["week", "day"],
+  ]);
   assert.deepEqual(await accessibilityViolations(page), []);
   await page.reload();
   await page.locator("ins").first().waitFor();
@@ -83,7 +91,10 @@ test("following an open question withdraws it, and takes over what the person wa
   const { page, claude, sessionId } = await asked(t, "ui_ask", ask(PLAN));
   await notePassage(page, "Ship it");
   await writeNote(page, "When?");
-  const next = await claude.call("ui_ask", ask(`Intro.\n\n${PLAN}`, { follows: sessionId, replies: [{ text: "Added an intro" }] }));
+  const next = await claude.call(
+    "ui_ask",
+    ask(`Intro.\n\n${PLAN}`, { follows: sessionId, replies: [{ text: "Added an intro" }] }),
+  );
   await page.waitForURL(next.url);
   await page.locator(".opening").getByText("Added an intro").waitFor();
   await page.getByText("Note line 9").waitFor();
@@ -98,7 +109,10 @@ test("following an open question withdraws it, and takes over what the person wa
 });
 
 test("notes keep their places when only the description or another file changes", async (t) => {
-  const content = [{ kind: "diff", git: "working" }, { kind: "image", path: "a.svg" }];
+  const content = [
+    { kind: "diff", git: "working" },
+    { kind: "image", path: "a.svg" },
+  ];
   let project;
   function prepare(_, repository) {
     project = repository;
@@ -120,12 +134,20 @@ test("notes keep their places when only the description or another file changes"
   await pause();
   await button(page, "Changed by the agent").click();
   await button(page, "Done").click();
-  const places = (await claude.ending(sessionId)).output.annotations.map(({ block, lines, outdated }) => [block, lines, outdated]);
-  assert.deepEqual(places, [[1, [6, 6], undefined], [2, undefined, undefined]]);
+  const places = (await claude.ending(sessionId)).output.annotations.map(({ block, lines, outdated }) => [
+    block,
+    lines,
+    outdated,
+  ]);
+  assert.deepEqual(places, [
+    [1, [6, 6], undefined],
+    [2, undefined, undefined],
+  ]);
 });
 
 test("a selection gives its own lines: a cell's, a fence's, a wrapped paragraph's, and all that it spans", async (t) => {
-  const value = "| a | b |\n|---|---|\n| one | two |\n| three | four |\n\n```\nfirst\nsecond\n```\n\nUpper\nlower\n\nLast words\n\n## Next\n";
+  const value =
+    "| a | b |\n|---|---|\n| one | two |\n| three | four |\n\n```\nfirst\nsecond\n```\n\nUpper\nlower\n\nLast words\n\n## Next\n";
   const { page, claude, sessionId } = await shown(t, { kind: "markdown", value });
   for (const words of ["four", "second", "lower"]) {
     await notePassage(page, words);
@@ -139,13 +161,28 @@ test("a selection gives its own lines: a cell's, a fence's, a wrapped paragraph'
   await writeNote(page, "two paragraphs");
   await button(page, "Submit").click();
   const { annotations } = (await claude.ending(sessionId)).output;
-  assert.deepEqual(annotations.map(({ lines }) => lines), [[4, 4], [8, 8], [12, 12], [11, 14]]);
+  assert.deepEqual(
+    annotations.map(({ lines }) => lines),
+    [
+      [4, 4],
+      [8, 8],
+      [12, 12],
+      [11, 14],
+    ],
+  );
   assert.match(annotations[3].quote, /^Upper\slower\s+Last words$/);
 });
 
 test("a suggestion starts from the source of its lines, and arrives exactly", async (t) => {
   const files = { "plan.md": PLAN, "a.py": "def a():\n\treturn 1  \n" };
-  const { page, claude, sessionId } = await shown(t, [{ kind: "code", path: "a.py" }, { kind: "markdown", path: "plan.md" }], { files });
+  const { page, claude, sessionId } = await shown(
+    t,
+    [
+      { kind: "code", path: "a.py" },
+      { kind: "markdown", path: "plan.md" },
+    ],
+    { files },
+  );
   await pressGutter(page.locator(".line").last());
   await button(page, "Suggest an edit").click();
   assert.equal(await page.locator(".suggestion:focus").inputValue(), "\treturn 1  ");
@@ -157,12 +194,26 @@ test("a suggestion starts from the source of its lines, and arrives exactly", as
   await page.locator(".suggestion:focus").fill("");
   await button(page, "Submit").click();
   const { annotations } = (await claude.ending(sessionId)).output;
-  assert.deepEqual(annotations.map(({ lines, suggestion }) => [lines, suggestion]), [[[2, 2], "\treturn 2\n"], [[3, 3], ""]]);
+  assert.deepEqual(
+    annotations.map(({ lines, suggestion }) => [lines, suggestion]),
+    [
+      [[2, 2], "\treturn 2\n"],
+      [[3, 3], ""],
+    ],
+  );
 });
 
 test("on a phone a box is drawn, a scroll from a line's number is no note, and two taps make a range", async (t) => {
-  const content = [{ kind: "image", path: "a.svg" }, { kind: "code", value: numbered(80) }];
-  const phone = { hasTouch: true, isMobile: true, viewport: { width: 375, height: 700 }, files: { "a.svg": svg("teal") } };
+  const content = [
+    { kind: "image", path: "a.svg" },
+    { kind: "code", value: numbered(80) },
+  ];
+  const phone = {
+    hasTouch: true,
+    isMobile: true,
+    viewport: { width: 375, height: 700 },
+    files: { "a.svg": svg("teal") },
+  };
   const { page, claude, sessionId } = await shown(t, content, phone);
   await button(page, "Draw a box").tap();
   const { x, y } = await page.locator(".canvas.measured img").boundingBox();
@@ -193,7 +244,10 @@ test("a plan that a hook sends again is the next round, and no tool can follow o
     await inbox.row((row) => row.id === id && row.card.ending);
     return { id, state, said: (await running.exited).stdout };
   }
-  const first = await round(PLAN, { actionId: "refuse", notes: [{ block: 0, lines: [7, 7], text: "When?", suggestion: "- Ship on Monday" }] });
+  const first = await round(PLAN, {
+    actionId: "refuse",
+    notes: [{ block: 0, lines: [7, 7], text: "When?", suggestion: "- Ship on Monday" }],
+  });
   assert.match(first.said, /When\?.*suggestion\\n- Ship on Monday/);
   const second = await round(`Intro.\n\n${PLAN}`, { actionId: "allow_once" });
   assert.deepEqual([second.state.review.earlier, second.state.notes[0].lines], [[first.id], [9, 9]]);

@@ -16,9 +16,15 @@ after(closeBrowser);
 
 /** This repository's first commit that touches 25 files and edits 12 of them. A shallow clone has none. */
 function largeCommit() {
-  const log = spawnSync("git", ["log", "--reverse", "--no-merges", "--format=>%H", "--name-status"], { cwd: root, encoding: "utf8", maxBuffer: 1 << 28 });
+  const log = spawnSync("git", ["log", "--reverse", "--no-merges", "--format=>%H", "--name-status"], {
+    cwd: root,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
   const commits = (log.stdout ?? "").split(/^>/m).map((commit) => commit.trim().split(/\n+/));
-  return commits.find(([, ...files]) => files.length >= 25 && files.filter((file) => file.startsWith("M")).length >= 12)?.[0];
+  return commits.find(
+    ([, ...files]) => files.length >= 25 && files.filter((file) => file.startsWith("M")).length >= 12,
+  )?.[0];
 }
 
 const linesOf = (box, file) => readFileSync(join(box.project, file), "utf8").split("\n");
@@ -37,7 +43,9 @@ function oracle(box, git) {
     for (; round < trees.length && lines; round++) {
       const [first, last] = lines;
       let shift = 0;
-      const hunks = git("diff", "-U0", trees[round - 1], trees[round], "--", file).matchAll(/^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))?/gm);
+      const hunks = git("diff", "-U0", trees[round - 1], trees[round], "--", file).matchAll(
+        /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))?/gm,
+      );
       for (const [start, gone, come] of [...hunks].map(([, start, gone = 1, come = 1]) => [+start, +gone, +come])) {
         if (gone === 0 ? start < first : start + gone <= first) shift += come - gone;
         else if (gone === 0 ? start < last : start <= last) return undefined;
@@ -52,13 +60,20 @@ function oracle(box, git) {
     const fates = annotations.map((note) => {
       const original = made.find(({ text }) => text === note.text);
       const lines = follow(original);
-      assert.deepEqual([note.file, note.quote, note.outdated ? undefined : note.lines], [original.file, original.quote, lines], note.text);
+      assert.deepEqual(
+        [note.file, note.quote, note.outdated ? undefined : note.lines],
+        [original.file, original.quote, lines],
+        note.text,
+      );
       return !lines ? "outdated" : lines[0] === original.lines[0] ? "stayed" : "moved";
     });
     return new Set(fates);
   }
 
-  const changed = () => git("diff", "--name-only", ...trees.slice(-2)).trim().split("\n");
+  const changed = () =>
+    git("diff", "--name-only", ...trees.slice(-2))
+      .trim()
+      .split("\n");
   return { snapshot, follow, check, changed };
 }
 
@@ -75,7 +90,8 @@ function revise(box, places, round) {
   }
 }
 
-const isTelling = (lines, index) => lines[index]?.trim().length > 25 && lines.filter((line) => line === lines[index]).length === 1;
+const isTelling = (lines, index) =>
+  lines[index]?.trim().length > 25 && lines.filter((line) => line === lines[index]).length === 1;
 
 /**
  * `pick(round)` gives the places that are noted through the socket, and `noteInPage` makes one more as a person does.
@@ -86,7 +102,9 @@ async function threeRounds(box, git, content, { pick, noteInPage, checkChanges }
   const question = { question: "Right?", content, options: ["Approve", "Request changes"] };
   async function takeNotes(page, sessionId, round, side) {
     const notes = pick(round).map((place, index) => {
-      const quote = linesOf(box, place.file).slice(place.lines[0] - 1, place.lines[1]).join("\n");
+      const quote = linesOf(box, place.file)
+        .slice(place.lines[0] - 1, place.lines[1])
+        .join("\n");
       return { ...place, side, quote, round, block: 0, key: `${round}${index}`, text: `${round}.${index}` };
     });
     assert.equal(await (await tab(box)).input(sessionId, { comment: { key: `${round}`, text: "", notes } }), undefined);
@@ -115,7 +133,13 @@ async function threeRounds(box, git, content, { pick, noteInPage, checkChanges }
   const second = await claude.call("ui_ask", { ...question, follows: first.sessionId, replies });
   await page.waitForURL(second.url);
   await checkChanges(page, truth.changed(), 2);
-  assert.equal(await page.locator(".note-card .agent strong").getByText(/^n\d+$/).count(), made.length);
+  assert.equal(
+    await page
+      .locator(".note-card .agent strong")
+      .getByText(/^n\d+$/)
+      .count(),
+    made.length,
+  );
   const { notes } = (await (await tab(box)).watch(second.sessionId)).question.state;
   assert.equal(truth.check(notes, made).size, 3);
   assert.equal(await page.locator(".note-card .sides").count(), notes.filter(({ outdated }) => outdated).length);
@@ -137,55 +161,92 @@ async function threeRounds(box, git, content, { pick, noteInPage, checkChanges }
 
 const commit = largeCommit();
 
-test("a real commit of 25 files goes through three rounds", { skip: !commit && "this checkout has no history" }, async (t) => {
-  const box = await sandbox(t);
-  const { git } = repository(box);
-  git("fetch", "--quiet", "--depth=2", "--upload-pack=git -c uploadpack.allowAnySHA1InWant=true upload-pack", root, commit);
-  git("checkout", "--quiet", commit);
-  git("reset", "--quiet", "HEAD^");
-  const files = git("diff", "--name-only", "--diff-filter=AM", "HEAD", commit).trim().split("\n").filter((file) => !/lock|png/.test(file));
+test(
+  "a real commit of 25 files goes through three rounds",
+  { skip: !commit && "this checkout has no history" },
+  async (t) => {
+    const box = await sandbox(t);
+    const { git } = repository(box);
+    git(
+      "fetch",
+      "--quiet",
+      "--depth=2",
+      "--upload-pack=git -c uploadpack.allowAnySHA1InWant=true upload-pack",
+      root,
+      commit,
+    );
+    git("checkout", "--quiet", commit);
+    git("reset", "--quiet", "HEAD^");
+    const files = git("diff", "--name-only", "--diff-filter=AM", "HEAD", commit)
+      .trim()
+      .split("\n")
+      .filter((file) => !/lock|png/.test(file));
 
-  // A file that is noted once has no two edits side by side, on which two diffs could rightly disagree.
-  function pick(round) {
-    return files.filter((_, index) => index % 3 === round - 1).flatMap((file) => {
-      const lines = linesOf(box, file);
-      const added = git("diff", "-U0", "HEAD", commit, "--", file).match(/^\+(?!\+).*/gm)?.map((line) => line.slice(1)) ?? [];
-      const fitting = lines.flatMap((line, at) => (added.includes(line) && isTelling(lines, at) && isTelling(lines, at + 1) ? [at + 1] : []));
-      const ends = fitting.at(-1) > fitting[0] + 6 ? [[fitting[0], fitting[0]], [fitting.at(-1), fitting.at(-1) + 1]] : [];
-      return ends.map((lines) => ({ file, lines }));
-    });
-  }
+    // A file that is noted once has no two edits side by side, on which two diffs could rightly disagree.
+    function pick(round) {
+      return files
+        .filter((_, index) => index % 3 === round - 1)
+        .flatMap((file) => {
+          const lines = linesOf(box, file);
+          const added =
+            git("diff", "-U0", "HEAD", commit, "--", file)
+              .match(/^\+(?!\+).*/gm)
+              ?.map((line) => line.slice(1)) ?? [];
+          const fitting = lines.flatMap((line, at) =>
+            added.includes(line) && isTelling(lines, at) && isTelling(lines, at + 1) ? [at + 1] : [],
+          );
+          const ends =
+            fitting.at(-1) > fitting[0] + 6
+              ? [
+                  [fitting[0], fitting[0]],
+                  [fitting.at(-1), fitting.at(-1) + 1],
+                ]
+              : [];
+          return ends.map((lines) => ({ file, lines }));
+        });
+    }
 
-  async function noteInPage(page, round) {
-    await page.locator(".file-box").first().waitFor();
-    const line = round === 1 ? page.locator(".file[open] .line.added").filter({ hasText: /\S.{30}/ }).first() : page.locator(".line.added", { hasText: `Two round${round}` }).first();
-    for (let stops = 0; stops < 40 && (await line.count()) === 0; stops++) await page.mouse.wheel(0, 600).then(() => page.waitForTimeout(100));
-    await pressGutter(line);
-    return line.evaluate((line) => ({
-      file: line.closest(".lines").dataset.newPath,
-      lines: [+line.dataset.new, +line.dataset.new],
-      quote: line.textContent,
-    }));
-  }
+    async function noteInPage(page, round) {
+      await page.locator(".file-box").first().waitFor();
+      const line =
+        round === 1
+          ? page
+              .locator(".file[open] .line.added")
+              .filter({ hasText: /\S.{30}/ })
+              .first()
+          : page.locator(".line.added", { hasText: `Two round${round}` }).first();
+      for (let stops = 0; stops < 40 && (await line.count()) === 0; stops++)
+        await page.mouse.wheel(0, 600).then(() => page.waitForTimeout(100));
+      await pressGutter(line);
+      return line.evaluate((line) => ({
+        file: line.closest(".lines").dataset.newPath,
+        lines: [+line.dataset.new, +line.dataset.new],
+        quote: line.textContent,
+      }));
+    }
 
-  async function checkChanges(page, changed, round) {
-    await page.getByRole("button", { name: `Round ${round}`, pressed: true }).waitFor();
-    await page.locator(".rounds").getByText(`${changed.length} files changed`).waitFor();
-    const shown = await page.locator(".file-box").evaluateAll((files) => files.map((file) => file.dataset.path));
-    assert.deepEqual(shown.sort(), changed.sort());
-    assert.ok(changed.length < files.length);
-    const added = await page.locator(".line.added").allTextContents();
-    assert.ok(added.length > 0 && added.every((line) => line.includes(`round${round}at`)), added.join("\n"));
-  }
+    async function checkChanges(page, changed, round) {
+      await page.getByRole("button", { name: `Round ${round}`, pressed: true }).waitFor();
+      await page.locator(".rounds").getByText(`${changed.length} files changed`).waitFor();
+      const shown = await page.locator(".file-box").evaluateAll((files) => files.map((file) => file.dataset.path));
+      assert.deepEqual(shown.sort(), changed.sort());
+      assert.ok(changed.length < files.length);
+      const added = await page.locator(".line.added").allTextContents();
+      assert.ok(added.length > 0 && added.every((line) => line.includes(`round${round}at`)), added.join("\n"));
+    }
 
-  await threeRounds(box, git, { kind: "diff", git: "working" }, { pick, noteInPage, checkChanges });
-});
+    await threeRounds(box, git, { kind: "diff", git: "working" }, { pick, noteInPage, checkChanges });
+  },
+);
 
 test("a long plan goes through three rounds", async (t) => {
   const box = await sandbox(t);
   const { git, commit } = repository(box);
   const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
-  const manual = pages.map((name) => readFileSync(join(root, "docs", name), "utf8")).join("\n").split("\n\n");
+  const manual = pages
+    .map((name) => readFileSync(join(root, "docs", name), "utf8"))
+    .join("\n")
+    .split("\n\n");
   const steps = [1, 2, 3].map((round) => `Step ${round} of the plan is noted by hand.`);
   commit({ "plan.md": ["# The plan", ...steps, ...manual.slice(0, 250)].join("\n\n") });
   assert.ok(linesOf(box, "plan.md").length > 600);
@@ -193,7 +254,9 @@ test("a long plan goes through three rounds", async (t) => {
   function pick(round) {
     const lines = linesOf(box, "plan.md");
     const starts = Array.from({ length: 12 }, (_, index) => 20 + index * 48 + (round - 1) * 16);
-    const found = starts.map((start) => lines.findIndex((_, at) => at >= start && at < start + 8 && isTelling(lines, at)));
+    const found = starts.map((start) =>
+      lines.findIndex((_, at) => at >= start && at < start + 8 && isTelling(lines, at)),
+    );
     return found.filter((at) => at >= 0).map((at) => ({ file: "plan.md", lines: [at + 1, at + 1] }));
   }
 
@@ -205,7 +268,10 @@ test("a long plan goes through three rounds", async (t) => {
   }
 
   async function checkChanges(page, _, round) {
-    await page.locator("ins", { hasText: `round${round}at` }).first().waitFor();
+    await page
+      .locator("ins", { hasText: `round${round}at` })
+      .first()
+      .waitFor();
     assert.equal(await page.locator("ins", { hasText: new RegExp(`^\\s*round${round - 1}at\\d+$`) }).count(), 0);
     assert.ok((await page.locator("del.gone, del.revised").count()) > 0);
   }

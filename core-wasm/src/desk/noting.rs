@@ -74,7 +74,9 @@ impl Desk {
         let (round, mut draft) = (open.state.round(), self.draft(id).clone());
         let is_behind = |note: &Note| note.round < round && note.annotation.block.is_some();
         for note in draft.notes.iter_mut().filter(|note| is_behind(note)) {
-            if let Some(place) = open.blocks.iter().position(|block| note.is_on(*block)) {
+            // A draft of release 0.1.0 has other fingerprints. If nothing was ever replaced, its block is where it was.
+            let unmoved = note.annotation.block.filter(|_| note.round == 0 && open.state.revision == 1);
+            if let Some(place) = open.blocks.iter().position(|block| note.is_on(*block)).or(unmoved) {
                 (note.at, note.annotation.block, note.round) = (Some(place), Some(place), round);
             }
         }

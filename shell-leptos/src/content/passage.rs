@@ -34,22 +34,28 @@ fn lines_of(element: &Element) -> Option<[u32; 2]> {
     Some([first.parse().ok()?, last.parse().ok()?])
 }
 
+/// A section that has not been fetched stands for all that follows its first line.
 pub fn all(root: &Element) -> Vec<Passage> {
-    dom::within(root, "[data-lines]").into_iter().filter_map(|element| Some((lines_of(&element)?, element))).collect()
+    let lines = |element: &Element| {
+        lines_of(element).or_else(|| Some([dom::attribute(element, "data-from-line").parse().ok()?, u32::MAX]))
+    };
+    let elements = dom::within(root, "[data-lines], [data-from-line]:empty").into_iter();
+    elements.filter_map(|element| Some((lines(&element)?, element))).collect()
 }
 
 pub fn spot(passages: &[Passage], note: &Note) -> Option<Spot> {
     let is_outdated = note.annotation.outdated;
     let [first, last] = if is_outdated { note.rewrite.as_ref()?.lines } else { note.annotation.lines? };
     let holding = |line: u32| passages.iter().rfind(|([from, to], _)| (*from..=*to).contains(&line));
-    // A blank line belongs to the block above it, unless that may be in a section which has not been fetched.
-    let is_just_above = |([_, to], element): &&Passage| *to < last && last - to <= 2 && !dom::is(element, "li");
+    // A blank line belongs to the block above it.
+    let is_just_above = |([_, to], element): &&Passage| *to < last && !dom::is(element, "li");
     let (_, anchor) = holding(last).or_else(|| passages.iter().rfind(is_just_above))?;
     let is_noted = |([from, to], element): &&Passage| {
         first <= *from && *to <= last && !dom::is(element, ":has(li)")
             || [first, last].iter().any(|line| holding(*line).is_some_and(|(_, held)| held == element))
     };
-    let near = passages.iter().filter(|([from, to], _)| !is_outdated && *from <= last && first <= *to);
+    let near =
+        passages.iter().filter(|([from, to], _)| !is_outdated && *from <= last && first <= *to && *to < u32::MAX);
     Some(Spot {
         anchor: anchor.clone().into(),
         marked: near.filter(is_noted).map(|(_, element)| element.clone()).collect(),
