@@ -42,7 +42,8 @@ test("a change out of sight takes no answer, also after a reload, until its noti
 
   await page.evaluate(() => (window.isHeld = false));
   await notice(page).click();
-  assert.deepEqual(await page.locator(".changed").allInnerTexts(), ["Delete the backups."]);
+  // The word that went is shown too, struck out.
+  assert.deepEqual(await page.locator(".changed").allInnerTexts(), ["KeepDelete the backups."]);
   const { y } = await page.getByText("Delete the backups.").boundingBox();
   assert.ok(y > 0 && y < 500, `${y}`);
   await button(page, "Approve").click();
