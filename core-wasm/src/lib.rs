@@ -25,3 +25,4 @@ pub mod text;
 pub mod values;
 pub mod vocab;
 pub mod wire;
+pub mod wording;

@@ -1,8 +1,8 @@
 //! Pieces that the inbox and the question page both show.
 
-use agentui_core::activity::{Stance, Turn};
-use agentui_core::question::{CloseReason, Ending, Timestamp};
+use agentui_core::question::Ending;
 use agentui_core::wire::Row;
+pub use agentui_core::wording::age;
 use leptos::prelude::*;
 
 use crate::dom;
@@ -32,29 +32,6 @@ pub fn byline(row: &Row) -> AnyView {
     .into_any()
 }
 
-/// What the agent of an open question is doing, as a pill's tone and text.
-pub fn stance(row: &Row) -> (&'static str, &'static str) {
-    match row.stance() {
-        _ if row.is_in_terminal() => ("warn", "Waiting in its terminal"),
-        _ if row.hook.is_some() => ("live", "Agent is waiting for this answer"),
-        Stance::Blocked => ("live", "Agent is waiting for this answer"),
-        Stance::Present(Turn::Working) => ("live", "Waiting for you. Agent is working"),
-        Stance::Present(Turn::Idle) => ("plain", "Agent is idle until you prompt it"),
-        Stance::Present(Turn::Wakeable) => ("plain", "Agent is idle: your answer will wake it"),
-        Stance::Present(Turn::Waking) => ("accent", "Agent is being woken"),
-        Stance::Gone => ("warn", "Agent gone: your answer will be kept"),
-    }
-}
-
-pub fn age(elapsed: Timestamp) -> String {
-    match elapsed / 60_000 {
-        ..1 => "just now".to_owned(),
-        minutes @ ..60 => format!("{minutes} min ago"),
-        minutes @ ..2_880 => format!("{} h ago", minutes / 60),
-        minutes => format!("{} days ago", minutes / 1_440),
-    }
-}
-
 /// Plain text, except that what an agent put between backticks is set as code.
 pub fn prose(text: &str) -> AnyView {
     if text.matches('`').count() % 2 == 1 || text.contains("``") {
@@ -69,17 +46,9 @@ pub fn prose(text: &str) -> AnyView {
 
 /// How a question ended, in a few words.
 pub fn outcome(row: &Row) -> Option<(Icon, String)> {
-    Some(match row.card.ending.as_ref()? {
-        // Not a tick, which would seem to approve of "Request changes".
-        Ending::Finalized { .. } => {
-            (Icon::Reply, row.card.choice_label.clone().unwrap_or_else(|| "Answered".to_owned()))
-        }
-        Ending::Closed { reason: Some(CloseReason::Dismissed | CloseReason::Cleared), .. } => {
-            (Icon::Cross, "Dismissed".to_owned())
-        }
-        Ending::Closed { reason: None, .. } if row.hook.is_some() => (Icon::Cross, "Withdrawn".to_owned()),
-        Ending::Closed { reason: None, .. } => (Icon::Cross, "Withdrawn by the agent".to_owned()),
-    })
+    // Not a tick, which would seem to approve of "Request changes".
+    let symbol = if matches!(row.card.ending, Some(Ending::Finalized { .. })) { Icon::Reply } else { Icon::Cross };
+    Some((symbol, row.outcome_in_words()?))
 }
 
 pub fn problem(message: Signal<Option<String>>) -> AnyView {

@@ -33,7 +33,6 @@ impl Reply {
         move || self.standing.read().is_settling.then_some("true")
     }
 
-    /// Such a card lets something run, and the page may open it by itself, so a stray key must not answer it.
     fn is_from_a_hook(self) -> bool {
         let id = self.id.get_value();
         self.hub.rows.with_untracked(|rows| rows.iter().any(|row| row.id == id && row.hook.is_some()))
@@ -42,10 +41,10 @@ impl Reply {
     /// The buttons of a choice. They become cards when any has a description to show. An empty id picks no option.
     pub fn options(self, actions: &[Action], address_of: &dyn Fn(&str) -> String) -> AnyView {
         let are_cards = actions.iter().any(|action| action.description.is_some() || action.image.is_some());
-        let has_digits = actions.len() > 1 && !self.is_from_a_hook();
+        let is_from_a_hook = self.is_from_a_hook();
         let button = |(index, action): (usize, &Action)| {
             let id = Some(action.id.clone()).filter(|id| !id.is_empty());
-            let digit = (has_digits && index < 9 && action.takes_a_single_key()).then(|| (index + 1).to_string());
+            let digit = Action::digit(actions, index, is_from_a_hook).map(String::from);
             let button = view! {
                 <button
                     class="option"

@@ -149,6 +149,18 @@ impl Kind {
         Some(last).filter(|text| !choices.is_empty() && !choices.contains(text) && !text.is_empty())
     }
 
+    /// `value` with `text` as its free answer.
+    pub fn with_free_answer(&self, value: &Value, mut text: String) -> Value {
+        let choices = self.constraint().choices();
+        // On the way to "Redis" the box holds "Red", which must not pick the option of that name.
+        if choices.contains(&text.as_str()) {
+            text.push(' ');
+        }
+        let Some(items) = value.as_array() else { return text.into() };
+        let listed = items.iter().filter(|item| item.as_str().is_some_and(|item| choices.contains(&item)));
+        listed.cloned().chain([text.into()]).collect()
+    }
+
     /// The value that a control with this default starts at.
     fn starting_at(&self, default: &Value) -> Result<Value, String> {
         let value = self.check(default)?;

@@ -124,6 +124,11 @@ impl Key {
 }
 
 impl Desk {
+    /// False for a moment after typing or a disturbance. A surface asks before it acts on a letter of its own.
+    pub fn takes_single_keys(&self) -> bool {
+        self.now >= self.guard.off_until
+    }
+
     pub(super) fn key(&mut self, key: &Key) {
         if matches!(key.name.as_str(), "Shift" | "Control" | "Alt" | "Meta") {
             return;

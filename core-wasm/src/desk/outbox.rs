@@ -72,6 +72,11 @@ impl Outbox {
 }
 
 impl Desk {
+    /// Whether the hub has yet to acknowledge anything.
+    pub fn has_outgoing(&self) -> bool {
+        self.outbox.0.iter().any(|entry| !entry.is_settled)
+    }
+
     /// Sends something that must arrive. False if it is too large, which the view then says.
     pub(super) fn submit(&mut self, id: &str, input: Input) -> bool {
         const ENVELOPE_BYTES: usize = 200;

@@ -56,6 +56,13 @@ impl Action {
         self.style != Style::Danger && !["allow", "always"].iter().all(|wanted| words.iter().any(|word| word == wanted))
     }
 
+    /// The digit that picks the option at `place`, if one does. A hook's card lets something run, and may open by
+    /// itself, so a stray key must not answer it.
+    pub fn digit(options: &[Self], place: usize, is_from_a_hook: bool) -> Option<char> {
+        let has_digit = options.len() > 1 && !is_from_a_hook && options.get(place)?.takes_a_single_key();
+        char::from_digit(place as u32 + 1, 10).filter(|_| has_digit)
+    }
+
     pub(crate) fn read_all(node: Node, files: &mut dyn Files) -> Option<Vec<Self>> {
         let mut ids = BTreeSet::new();
         let written = node.each(0..=limits::OPTIONS, "options", |node| Written::read(node, &mut ids, files))?;

@@ -1,7 +1,6 @@
 //! The last row of a select or a multiselect that takes a free answer.
 
 use leptos::prelude::*;
-use serde_json::Value;
 
 use super::field::Field;
 
@@ -14,15 +13,9 @@ pub fn view(field: Field, takes_several: bool) -> AnyView {
         None if !field.touched.get() => typed.set(String::new()),
         Some(_) | None => {}
     });
-    let set = move |mut text: String| {
-        let kind = field.kind.get_value();
-        let choices = kind.constraint().choices();
-        // On the way to "Redis" the box holds "Red", which must not pick the option of that name.
-        if choices.contains(&text.as_str()) {
-            text.push(' ');
-        }
-        let listed = field.items().into_iter().filter(|item| item.as_str().is_some_and(|item| choices.contains(&item)));
-        field.set(if takes_several { listed.chain([Value::from(text)]).collect() } else { text.into() });
+    let set = move |text: String| {
+        let value = field.kind.read_value().with_free_answer(&field.value.read_untracked(), text);
+        field.set(value);
     };
     let kind = if takes_several { "checkbox" } else { "radio" };
     let words = NodeRef::<leptos::html::Input>::new();

@@ -1,6 +1,5 @@
 //! What a question shows once it has ended, and moving on from it.
 
-use agentui_core::activity::{Stance, Turn};
 use agentui_core::desk::{Act, Desk, Event, Unsent};
 use agentui_core::question::Ending;
 use leptos::prelude::*;
@@ -33,23 +32,11 @@ pub fn view(session: Session, is_embedded: bool) -> AnyView {
 fn banner(session: Session) -> Option<AnyView> {
     let row = session.row.get();
     let (symbol, outcome) = parts::outcome(&row)?;
-    let delivery = match row.stance() {
-        _ if row.read => "Read by the agent.",
-        Stance::Present(Turn::Waking) => "Sent. The agent is being woken.",
-        Stance::Present(Turn::Idle | Turn::Wakeable) => "Sent. The agent is idle, and will find it once you prompt it.",
-        Stance::Present(Turn::Working) | Stance::Blocked => "Sent. The agent has not read it yet.",
-        Stance::Gone => "Sent. The agent has gone, so it is kept for the next one.",
+    let delivery = row.delivery_in_words(session.state.read().review.later.is_some());
+    let note = match session.state.get().ending.clone()? {
+        Ending::Closed { reason: Some(_), note } => note,
+        Ending::Finalized { .. } | Ending::Closed { reason: None, .. } => None,
     };
-    let (delivery, note) = match session.state.get().ending.clone()? {
-        Ending::Finalized { .. } => (delivery, None),
-        Ending::Closed { reason: Some(_), note } => (delivery, note),
-        Ending::Closed { reason: None, .. } if session.state.read().review.later.is_some() => {
-            ("It goes on in a new round, and your notes with it.", None)
-        }
-        Ending::Closed { reason: None, .. } => ("It no longer needs an answer.", None),
-    };
-    let delivery =
-        row.hook.map_or_else(|| delivery.to_owned(), |hook| hook.explain(&row.asker.name, row.card.ending.as_ref()));
     let onward = move || match session.hub.waiting().first() {
         Some(next) => (Page::Question(next.id.clone()), "Next question", "n"),
         None => (Page::Inbox, "Inbox", "i"),

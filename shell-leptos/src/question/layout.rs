@@ -1,6 +1,5 @@
 //! Where the parts of a question go. Parts that an update leaves alone keep their elements, and so their focus.
 
-use agentui_core::activity::{Stance, Turn};
 use agentui_core::content::Block;
 use agentui_core::desk::Desk;
 use agentui_core::question::SetAside;
@@ -97,12 +96,7 @@ fn heading(session: Session) -> AnyView {
     };
     let standing = Memo::new(move |_| {
         let row = session.row.read();
-        let is_in_doubt = row.hook.is_none() && row.stance() == Stance::Present(Turn::Working);
-        match row.card.ending {
-            Some(_) => None,
-            None if is_in_doubt && session.hub.is_stale(&row) => Some(("warn", "Stale: the agent may have moved on")),
-            None => Some(parts::stance(&row)),
-        }
+        row.card.ending.is_none().then(|| row.stance_in_words(session.hub.is_stale(&row)))
     });
     let first_revision = session.state.read_untracked().revision;
     let is_updated = Memo::new(move |_| session.state.read().revision > first_revision && !session.has_ended());
