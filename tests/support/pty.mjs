@@ -115,8 +115,11 @@ export function onTerminal(box, args, { cols = 80, rows = 24, env, shell, cwd = 
     raw: () => raw,
     shows: (wanted) => until(() => has(wanted), `${wanted} to show`),
     lacks: (unwanted) => until(() => !has(unwanted), `${unwanted} to go`),
-    /** Calls `listener` whenever the emulator has taken in more output. */
-    onDraw: (listener) => listeners.add(listener),
+    /** Calls `listener` whenever the emulator has taken in more output, until the function that this gives is called. */
+    onDraw(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
     type: (text) => child.write(text),
     /** Escape with a key straight after it reads as Alt, so wait for its effect first. */
     press: (...keys) => keys.forEach((key) => child.write(bytesOf(key))),
@@ -135,6 +138,8 @@ export function onTerminal(box, args, { cols = 80, rows = 24, env, shell, cwd = 
       cursorHidden: raw.lastIndexOf("\x1b[?25l") > raw.lastIndexOf("\x1b[?25h"),
       raw: isRaw(),
     }),
+    /** Closes the terminal's end, as when a window is closed or a connection drops. */
+    hangUp: () => child.destroy(),
     kill: (signal = "SIGTERM") => child.kill(signal),
   };
 }

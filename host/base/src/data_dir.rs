@@ -83,6 +83,11 @@ impl DataDir {
         self.0.join("sessions")
     }
 
+    /// What a person has entered in a terminal and not sent, which a browser keeps in its own storage.
+    pub fn terminal_drafts(&self) -> PathBuf {
+        self.0.join("drafts")
+    }
+
     pub fn hub_log(&self) -> PathBuf {
         self.0.join("hub.log")
     }

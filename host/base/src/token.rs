@@ -42,6 +42,11 @@ impl Token {
         format!("{url}?token={}", self.0)
     }
 
+    /// The value of an `Authorization` header.
+    pub fn authorization(&self) -> String {
+        format!("Bearer {}", self.0)
+    }
+
     /// Opens one question's frame and images, and nothing else.
     pub fn key_for(&self, question_id: &str) -> String {
         id::digest(format!("{}{question_id}", self.0).as_bytes(), 16)

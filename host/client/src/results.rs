@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use agentui_core::question::{EventKind, Output, is_image_name};
+use agentui_core::spec::Spec;
+use agentui_core::values::Values;
 use agentui_evidence::computed;
 use agentui_protocol::{Progress, Standing};
 use agentui_store::{assets, questions};
 use anyhow::Context;
+use serde_json::Value;
 
 use crate::Client;
 
@@ -40,23 +43,36 @@ impl Client {
         }
     }
 
+    /// Each computed block's id with its results for these values, or with why there are none.
+    pub async fn run_computed(
+        &self,
+        question_id: &str,
+        spec: &Spec,
+        values: Values,
+    ) -> anyhow::Result<Vec<(String, Result<Value, String>)>> {
+        let id = question_id.to_owned();
+        let used: BTreeSet<_> = spec.computed().map(|block| block.asset.clone()).collect();
+        let load = move |client: &Self| {
+            client.with_store(|db| {
+                let mut modules = Vec::new();
+                for asset in &used {
+                    modules.extend(assets::find(db, &id, asset)?.map(|module| module.read(client.data())).transpose()?);
+                }
+                Ok(modules)
+            })
+        };
+        computed::results(spec, &self.off_thread(load).await?, values).await
+    }
+
     /// Whatever goes wrong here, the answer is still delivered, with the reason beside each missing result.
     async fn compute(&self, output: &mut Output) {
         let id = output.session_id.clone();
         let load = move |client: &Self| {
-            client.with_store(|db| {
-                let question = questions::load(db, &id)?.context("the question has been deleted")?;
-                let used: BTreeSet<_> = question.spec().computed().map(|block| &block.asset).collect();
-                let mut modules = Vec::new();
-                for asset in used {
-                    modules.extend(assets::find(db, &id, asset)?.map(|module| module.read(client.data())).transpose()?);
-                }
-                Ok((question, modules))
-            })
+            client.with_store(|db| questions::load(db, &id)?.context("the question has been deleted"))
         };
         let results = async {
-            let (question, modules) = self.off_thread(load).await?;
-            computed::results(question.spec(), &modules, output.values.clone()).await
+            let question = self.off_thread(load).await?;
+            self.run_computed(&question.id, question.spec(), output.values.clone()).await
         };
         let results = results
             .await

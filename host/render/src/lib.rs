@@ -120,6 +120,13 @@ impl Rendering {
     }
 }
 
+/// The definition with all of its texts and no HTML, for a surface that draws them itself.
+pub fn with_texts(definition: &Definition, read_text: ReadText) -> Definition {
+    let mut whole = definition.clone();
+    whole.spec.content.iter_mut().for_each(|block| restore_text(block, read_text));
+    whole
+}
+
 /// A text that cannot be read leaves the reason in its place, so that nobody takes the block for an empty one.
 fn restore_text(block: &mut Block, read_text: ReadText) {
     let Some((text, Some(name))) = block.text_mut() else { return };

@@ -4,6 +4,7 @@ mod ask;
 mod demo;
 mod hook;
 mod hub;
+mod inbox;
 mod install;
 mod output;
 mod prompt;
@@ -47,6 +48,8 @@ enum Command {
     Wait(ask::WaitArgs),
     /// Ask a few real questions, and print each answer as an agent would get it
     Demo(demo::DemoArgs),
+    /// Answer questions in this terminal, with no browser
+    Inbox,
     /// Open the inbox in the browser
     Open,
     /// Say whether the hub is running, and where
@@ -101,6 +104,7 @@ fn dispatch(channel: Channel, cli: Cli) -> anyhow::Result<ExitCode> {
         Command::Review(args) => block_on(review::run(channel, args)),
         Command::Wait(args) => block_on(ask::wait(channel, args)),
         Command::Demo(args) => block_on(demo::run(channel, args)),
+        Command::Inbox => block_on(inbox::run(channel)),
         Command::Open => block_on(hub::open(channel, true)),
         Command::Token(command) => block_on(hub::token(channel, command)),
         Command::Prune(args) => block_on(hub::prune(channel, args)),

@@ -56,7 +56,7 @@ pub fn after_creating(created: &Created) -> Value {
         "forward": browser::forwarding_command(*port),
         "next": format!(
             "No tab is open, so ask the person to open {url} now. If they are on another machine, they first run the \
-             command in \"forward\".{unlock} {collect}"
+             command in \"forward\", or answer with `agentui inbox` in a terminal here.{unlock} {collect}"
         ),
     })
 }

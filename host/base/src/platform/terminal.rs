@@ -16,6 +16,12 @@ impl Interrupts {
         [libc::SIGINT, libc::SIGTERM].into_iter().chain(hangup).map(listen).collect::<io::Result<_>>().map(Self)
     }
 
+    /// Also catches the signal to quit, for a program that must restore its terminal first.
+    pub fn and_quit(mut self) -> io::Result<Self> {
+        self.0.push((libc::SIGQUIT, tokio::signal::unix::signal(libc::SIGQUIT.into())?));
+        Ok(self)
+    }
+
     /// Waits for a signal, and gives the exit code that a shell would report for it.
     pub async fn next(&mut self) -> u8 {
         use std::task::Poll;
@@ -44,6 +50,11 @@ pub struct Interrupts(tokio::signal::windows::CtrlC, tokio::signal::windows::Ctr
 impl Interrupts {
     pub fn listen() -> io::Result<Self> {
         Ok(Self(tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?))
+    }
+
+    /// Windows has no such signal.
+    pub fn and_quit(self) -> io::Result<Self> {
+        Ok(self)
     }
 
     pub async fn next(&mut self) -> u8 {

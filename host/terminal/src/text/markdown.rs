@@ -96,7 +96,7 @@ struct State {
 
 /// A quote or a list's item, and what it puts before its rows.
 struct Container {
-    /// Takes the place of `indent` once.
+    /// Takes the place of `indent` on its first row.
     marker: Option<Span>,
     indent: Span,
 }
@@ -175,7 +175,8 @@ impl Writer<'_> {
         }
         match tag {
             Tag::BlockQuote(kind) => {
-                self.state.containers.push(Container { marker: None, indent: Span::styled("│ ", style::FAINT) });
+                let indent = Span::styled("│ ", style::FAINT);
+                self.state.containers.push(Container { marker: Some(indent.clone()), indent });
                 if let Some(kind) = kind {
                     let name = Span::styled(alert_name(kind), style::WARNING.patch(style::STRONG));
                     self.push(first_line, true, |_, _| vec![name.into()]);

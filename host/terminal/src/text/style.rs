@@ -26,6 +26,16 @@ pub fn of_syntax(class: &str) -> Style {
     }
 }
 
+/// For a tone that the core gives with its wording.
+pub fn of_tone(tone: &str) -> Style {
+    match tone {
+        "live" => GOOD,
+        "warn" => WARNING,
+        "accent" => ACCENT,
+        _ => FAINT,
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Palette {
     Colours,

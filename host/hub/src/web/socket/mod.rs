@@ -26,7 +26,7 @@ use super::access::Peer;
 use crate::Hub;
 use crate::tabs::Joined;
 use reader::Reader;
-use writer::Writer;
+use writer::{Form, Writer};
 
 /// A laptop that sleeps leaves its socket open, and would keep a new tab from being opened.
 const LAPSE_AFTER: Duration = Duration::from_secs(30);
@@ -47,21 +47,22 @@ pub async fn upgrade(State(hub): State<Arc<Hub>>, Extension(peer): Extension<Pee
         Ok(response) => response,
         Err(error) => return (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
     };
+    let form = if request.uri().query() == Some("source") { Form::Source } else { Form::Html };
     tokio::spawn(async move {
         let Ok(upgraded) = hyper::upgrade::on(request).await else { return };
         let limit = Some(SOCKET_FRAME_BYTES);
         let config =
             WebSocketConfig::default().max_message_size(limit).max_frame_size(limit).read_buffer_size(8 * 1024);
-        serve(hub, peer, Socket::from_raw_socket(TokioIo::new(upgraded), Role::Server, Some(config)).await).await;
+        serve(hub, peer, form, Socket::from_raw_socket(TokioIo::new(upgraded), Role::Server, Some(config)).await).await;
     });
     response
 }
 
-async fn serve(hub: Arc<Hub>, peer: Peer, socket: Socket) {
+async fn serve(hub: Arc<Hub>, peer: Peer, form: Form, socket: Socket) {
     let (mut sink, mut stream) = socket.split();
     let Joined { id, queued, overflowed } = hub.board().tabs.join(peer.has_token);
     let (mut token, pong_is_due, watching) = (hub.token.subscribe(), Notify::new(), watch::Sender::new(None));
-    let writer = Writer::new(&hub, &mut sink, &pong_is_due, watching.subscribe());
+    let writer = Writer::new(&hub, form, &mut sink, &pong_is_due, watching.subscribe());
     let reader = Reader { hub: &hub, id, peer, pong_is_due: &pong_is_due, watching };
     // The tab and its queue are gone before the farewell, which a tab that is not reading would hold up.
     let disconnect = tokio::select! {

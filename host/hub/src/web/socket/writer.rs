@@ -7,6 +7,8 @@ use std::time::Duration;
 use agentui_base::runtime::off_thread;
 use agentui_core::question::Definition;
 use agentui_core::wire::ToTab;
+use agentui_render::with_texts;
+use agentui_store::blobs;
 use axum::body::Bytes;
 use futures_util::SinkExt;
 use futures_util::stream::SplitSink;
@@ -24,8 +26,17 @@ const PING_EVERY: Duration = Duration::from_secs(10);
 /// The socket copies each frame whole, and keeps that much memory for as long as it is open.
 const LONGEST_FRAME: usize = 128 * 1024;
 
+/// How a tab wants a question's documents, code and diffs.
+#[derive(Clone, Copy)]
+pub enum Form {
+    Html,
+    /// As they were written, for a terminal.
+    Source,
+}
+
 pub struct Writer<'a> {
     hub: &'a Arc<Hub>,
+    form: Form,
     sink: &'a mut SplitSink<Socket, Message>,
     pings: Interval,
     pong_is_due: &'a Notify,
@@ -35,11 +46,12 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(
         hub: &'a Arc<Hub>,
+        form: Form,
         sink: &'a mut SplitSink<Socket, Message>,
         pong_is_due: &'a Notify,
         watching: watch::Receiver<Option<String>>,
     ) -> Self {
-        Self { hub, sink, pings: interval_at(Instant::now() + PING_EVERY, PING_EVERY), pong_is_due, watching }
+        Self { hub, form, sink, pings: interval_at(Instant::now() + PING_EVERY, PING_EVERY), pong_is_due, watching }
     }
 
     pub async fn run(mut self, mut queued: mpsc::UnboundedReceiver<Queued>) -> Result<Infallible, Disconnect> {
@@ -48,7 +60,7 @@ impl<'a> Writer<'a> {
             let text = match outgoing {
                 Outgoing::Text(text) => Some(text),
                 Outgoing::ToRender(message, _texts) => {
-                    self.staying_alive(render(self.hub, *message, self.watching.clone())).await?
+                    self.staying_alive(render(self.hub, self.form, *message, self.watching.clone())).await?
                 }
             };
             if let Some(text) = text {
@@ -93,13 +105,27 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// The message with its definition as the page needs it. `None` if the tab turns to something else first.
-async fn render(hub: &Arc<Hub>, mut message: ToTab, mut watching: watch::Receiver<Option<String>>) -> Option<Bytes> {
+/// The message with its definition in the form that the tab needs. `None` if the tab turns to something else first.
+async fn render(
+    hub: &Arc<Hub>,
+    form: Form,
+    mut message: ToTab,
+    mut watching: watch::Receiver<Option<String>>,
+) -> Option<Bytes> {
     let (id, source) = definition_in(&mut message).map(|(id, definition)| (id.to_owned(), Arc::clone(definition)))?;
-    let rendered = hub.render(source, move |rendering| {
-        *definition_in(&mut message)?.1 = Arc::clone(&rendering.page);
+    let mut finish = move |definition| {
+        *definition_in(&mut message)?.1 = definition;
         Some(to_text(&message))
-    });
+    };
+    let rendered = async {
+        match form {
+            Form::Html => hub.render(source, move |rendering| finish(Arc::clone(&rendering.page))).await,
+            Form::Source => {
+                let data = hub.data.clone();
+                off_thread(move || finish(Arc::new(with_texts(&source, &|name| blobs::read_text(&data, name))))).await
+            }
+        }
+    };
     tokio::select! {
         biased;
         _ = watching.wait_for(|watched| watched.as_ref() != Some(&id)) => None,

@@ -1,0 +1,133 @@
+// The five rules of an answer, and hooks' cards.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { SILENCE, bash, codexTranscript, hook } from "../hooks/support.mjs";
+import { hubStatus } from "../support/agent.mjs";
+import { sandbox } from "../support/sandbox.mjs";
+import { CHOICE, asked, openInbox, pause } from "./support.mjs";
+
+const plan = (middle) => {
+  const steps = Array.from({ length: 60 }, (_, index) => `- ${index === 30 ? middle : `step ${index}`}`);
+  return { title: "Go?", content: steps.join("\n"), actions: ["Approve", "Reject"] };
+};
+
+test("seen: no answer goes until the agent's change has been in view", async (t) => {
+  const { term, update, state, output } = await asked(t, plan("keep the table"));
+  await update({ spec: plan("drop the table") });
+  await term.shows("Ctrl-G goes there");
+  await pause();
+  term.press("1");
+  await term.shows("Not sent: first look at what the agent changed.");
+  assert.equal((await state()).status, "active");
+  await term.goTo("drop the table");
+  assert.match(term.cursor(), /▌/);
+  await term.lacks("Ctrl-G goes there");
+  term.press("1");
+  assert.equal((await output()).choice, "approve");
+});
+
+test("seen: a changed image is never in view here, so it takes Ctrl-G", async (t) => {
+  const image = (size) =>
+    `data:image/svg+xml;base64,${btoa(`<svg xmlns="http://www.w3.org/2000/svg" width="${size}"/>`)}`;
+  const spec = (size) => ({ ...CHOICE, content: [{ kind: "image", dataUri: image(size) }] });
+  const { term, update, output } = await asked(t, spec(1));
+  await update({ spec: spec(2) });
+  await term.shows("Ctrl-G goes there");
+  await pause();
+  term.press("1");
+  await term.shows("Not sent: first look");
+  term.press("Ctrl-G");
+  await term.lacks("Ctrl-G goes there");
+  term.press("1");
+  assert.equal((await output()).choice, "redis");
+});
+
+test("meant: a sentence or a paste outside a field neither answers nor quits", async (t) => {
+  const { term, state } = await asked(t, CHOICE);
+  for (const sentence of ["quite 1 thing\r", "1st of all\r"]) {
+    term.type(sentence);
+    await pause();
+  }
+  term.paste("1\n2\n");
+  await term.shows(/Comment: 1\n +2\n/);
+  assert.equal((await state()).status, "active");
+});
+
+test("meant: the cursor does not pass to another option when the agent takes its own away", async (t) => {
+  const { term, update } = await asked(t, CHOICE);
+  await term.goTo("Memcached");
+  await update({ spec: { ...CHOICE, actions: ["Redis", "Wipe it"] } });
+  await term.shows("Wipe it");
+  assert.match(term.cursor(), /Which cache/);
+});
+
+test("delivered: words outlive the program, and stay when the agent ends the question under the typist", async (t) => {
+  const { box, term, asker, id } = await asked(t, CHOICE);
+  term.type("cHalf a");
+  await term.shows("Comment: Half a");
+  term.kill("SIGKILL");
+  const again = openInbox(box);
+  await again.shows("Comment: Half a");
+  again.type("c thought");
+  await again.shows("Comment: Half a thought");
+  await asker.call("ui_close", { sessionId: id });
+  await again.shows("ended before this was sent");
+  again.type(", quite 1");
+  await again.shows(/ended before this was sent:\n.*Half a thought, quite 1\n/);
+});
+
+test("delivered: two terminals share a draft", async (t) => {
+  const { box, term, output } = await asked(t, CHOICE);
+  const other = openInbox(box);
+  await other.shows("1  Redis");
+  term.type("cFrom the first");
+  await term.shows("Comment: From the first");
+  other.press("1");
+  assert.equal((await output()).comments[0].text, "From the first");
+});
+
+test("connected: a lost hub shows, and an answer given meanwhile starts it again and arrives", async (t) => {
+  const { box, term, output } = await asked(t, CHOICE);
+  await box.run(["stop"]);
+  await term.shows("The hub cannot be reached");
+  await pause();
+  assert.equal((await hubStatus(box)).running, false);
+  term.press("2");
+  await term.shows("Memcached · Sent");
+  assert.equal((await output()).choice, "memcached");
+});
+
+async function emptyInbox(t) {
+  const box = await sandbox(t);
+  const term = openInbox(box);
+  await term.shows("Nothing is waiting");
+  return { box, term };
+}
+
+test("a hook's card takes no digit, and Enter decides it", async (t) => {
+  const { box, term } = await emptyInbox(t);
+  const { exited } = hook(box, "claude-code", "PermissionRequest", bash("rm -r build"));
+  await term.shows(/rm -r build.*▪ {2}Allow once.*also asking in its terminal/s);
+  await pause();
+  term.press("1");
+  await pause();
+  await term.goTo("Allow once");
+  term.press("Enter");
+  assert.deepEqual(JSON.parse((await exited).stdout).hookSpecificOutput.decision, { behavior: "allow" });
+});
+
+test("a client's hidden prompt is held only after a key, and can be handed back", async (t) => {
+  const { box, term } = await emptyInbox(t);
+  const ask = (command) => hook(box, "codex", "PermissionRequest", bash(command, codexTranscript(box))).exited;
+  assert.deepEqual(await ask("make one"), SILENCE);
+  await term.shows("Codex is waiting in its terminal");
+  assert.doesNotMatch(term.screen(), /Allow once/);
+  await term.goTo("Dismiss");
+  const held = ask("make two");
+  await term.shows(/make two.*shows no prompt of its own/s);
+  await pause();
+  await term.goTo("Answer in the agent's terminal");
+  term.press("Enter");
+  assert.deepEqual(await held, SILENCE);
+});
