@@ -1,4 +1,4 @@
-// `--prompt` beside aichat, mods, llm and curl, all against one scripted server. This needs GNU time.
+// `--prompt`, and `chat` in a pipeline, beside aichat, mods, llm and curl, all against one scripted server. This needs GNU time.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync } from "node:fs";
@@ -42,7 +42,7 @@ await bench("Prompts", async (scope) => {
   const { url } = await serve(scope, reply);
   const home = () => terminal(scope, { main: { kind: "openai", base_url: url, model: "m" } });
   const box = await home();
-  const commands = { agentui, ...peerPrompters(box, url) };
+  const commands = { agentui, "agentui chat": [binary, "chat", "hi"], ...peerPrompters(box, url) };
 
   for (const [title, count, rounds, fewer] of [
     ["One word", 1, 40, { llm: 3 }],
@@ -52,6 +52,7 @@ await bench("Prompts", async (scope) => {
     const samples = await inTurns(rounds, commands, (command) => run(box, command), fewer);
     const ms = report(title, field(samples, "ms"));
     for (const peer of ["aichat", "mods", "llm"]) result(`${peer} ÷ agentui`, ms[peer] / ms.agentui, { atLeast: 1 });
+    result("aichat ÷ agentui chat", ms.aichat / ms["agentui chat"], { atLeast: 1 });
     result("agentui ÷ curl", ms.agentui / ms.curl, { atMost: 1.3 });
     report(`${title}: peak memory`, field(samples, "megabytes"), { unit: "MB" });
   }

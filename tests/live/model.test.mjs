@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { chat, saved } from "../chat/support.mjs";
 import { assertEnded, terminal } from "../prompt/support/terminal.mjs";
 import { root } from "../support/sandbox.mjs";
 
@@ -33,7 +34,7 @@ after(async () => {
 });
 
 /** Shows that a reply comes in pieces, and that a second process recalls the first one's turn. */
-async function assertStreamsAndRecalls(t, box) {
+async function assertStreamsAndRecalls(t, box, countsTokens = false) {
   const first = await box.prompt("My name is Pelican.");
   assertEnded(first, "Success");
   assert.match(first.text, /\w/);
@@ -46,15 +47,17 @@ async function assertStreamsAndRecalls(t, box) {
   const events = (await box.prompt("What is my name?", "--json")).stdout.trimEnd().split("\n").map(JSON.parse);
   const pieces = events.flatMap((event) => event.text ?? []);
   assert.ok(pieces.length > 1, "the reply came in one piece");
+  const usage = events.find((event) => event.usage)?.usage;
+  assert.ok(!countsTokens || (usage.input_tokens > 0 && usage.output_tokens >= pieces.length), JSON.stringify(usage));
   assert.doesNotMatch(pieces.join(""), /Pelican/, "a new conversation knew the name");
   return first;
 }
 
-for (const [kind, path] of Object.entries({ openai: "/v1", anthropic: "" })) {
+for (const [kind, path] of Object.entries({ openai: "/v1", responses: "/v1", anthropic: "" })) {
   const backends = () => ({ main: { kind, base_url: url + path, model: "smol", max_tokens: 48 } });
 
   test(`${kind}: streams and recalls`, LIMIT, async (t) => {
-    await assertStreamsAndRecalls(t, await terminal(t, backends()));
+    await assertStreamsAndRecalls(t, await terminal(t, backends()), true);
   });
 
   test(`${kind}: a context overflow is named`, LIMIT, async (t) => {
@@ -63,6 +66,23 @@ for (const [kind, path] of Object.entries({ openai: "/v1", anthropic: "" })) {
     assert.match(result.stderr, /^agentui: context overflow/);
   });
 }
+
+test("chat: from a first run with only an address, two turns on a terminal", LIMIT, async (t) => {
+  const box = await terminal(t);
+  // The tool's description would be most of what so small a model reads.
+  const term = await chat(box, ["--no-ask"]);
+  for (const line of [`${url}/v1`, "smol", ""]) await term.say(line);
+  for (const line of ["My name is Pelican.", "What is my name?"]) {
+    await term.enter(line);
+    await term.patiently(() => term.lastLine() === "main ›");
+  }
+  t.diagnostic(term.scrollback());
+  assert.match(term.scrollback().split("What is my name?")[1], /Pelican/);
+  assert.deepEqual(
+    (await saved(box)).map(({ turn_count, status }) => [turn_count, status]),
+    [[2, "Success"]],
+  );
+});
 
 test("acp: OpenCode streams, and recalls from its own session", LIMIT, async (t) => {
   const models = { smol: { limit: { context: 2048, output: 48 } } };

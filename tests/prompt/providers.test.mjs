@@ -133,6 +133,18 @@ test("state goes only to the model that made it, and is not in the transcript", 
   assert.doesNotMatch(JSON.stringify(await box.turns(first)), /private/);
 });
 
+test("the half that is split off loses its state, which covered the other half too", async (t) => {
+  const box = await scripted(t, openai, [reasoned]);
+  const first = await box.prompt("first");
+  await box.followUp(first, "second");
+  const [, id] = /=(\w+)/.exec((await box.run(["conversations", "split", first.id])).stdout);
+  for (const half of [first, { id }]) await box.followUp(half, "third");
+  assert.deepEqual(
+    [2, 3].map((index) => box.messages(index)[1].reasoning_content),
+    ["private", undefined],
+  );
+});
+
 test("calls go back as words when the tool is no longer offered", async (t) => {
   const box = await scripted(t, openai, [[calls({ ...CALL, ...signed }), openai.end("tool_calls")], says("Done.")]);
   await box.followUp(await answering(box, "first"), "second");

@@ -1,6 +1,7 @@
 //! The command line. This is the only part of the host that prints.
 
 mod ask;
+mod chat;
 mod demo;
 mod hook;
 mod hub;
@@ -67,7 +68,10 @@ enum Command {
     Uninstall(install::ScopeArgs),
     /// Try the server and check each client's registration, with a fix for each fault
     Doctor,
-    /// List, show, split or delete saved conversations
+    /// Talk with a model or an agent, or print one reply about what is piped in
+    #[command(after_help = chat::EXAMPLES)]
+    Chat(chat::ChatArgs),
+    /// List, show, split, join or delete saved conversations
     Conversations(prompt::ConversationsArgs),
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
@@ -119,6 +123,7 @@ fn dispatch(channel: Channel, cli: Cli) -> anyhow::Result<ExitCode> {
         Command::Install(args) => install::install(channel, args),
         Command::Uninstall(args) => install::uninstall(channel, args),
         Command::Doctor => install::doctor(channel),
+        Command::Chat(args) => chat::run(channel, args),
         Command::Conversations(args) => prompt::run_conversations(channel, args),
     }
 }

@@ -137,7 +137,7 @@ fn backends(connection: Connection) -> AnyView {
         let state = state.read();
         let (chosen, names) = state.split_once('\0').unwrap_or_default();
         let option = |name: &str| {
-            let label = if name.is_empty() { "Choose a backend" } else { name }.to_owned();
+            let label = if name.is_empty() { "Choose…" } else { name }.to_owned();
             view! { <option value=name.to_owned() prop:selected={name == chosen}>{label}</option> }.into_any()
         };
         chosen.is_empty().then_some("").into_iter().chain(names.split_terminator('\0')).map(option).collect::<Vec<_>>()

@@ -86,7 +86,7 @@ export async function scriptedModel(box) {
     if (isAgentsTurn(body)) {
       const history = dialect.history(body);
       const news = history.slice(history.findLastIndex(isModels) + 1);
-      const turn = { body, news, text: strings(news).join("\n"), at: Date.now() };
+      const turn = { url: request.url, body, news, text: strings(news).join("\n"), at: Date.now() };
       turns.push(turn);
       lastWords = steps.length === 0 ? `Finished turn ${turns.length}.` : undefined;
       step = steps.shift() ?? { text: lastWords };

@@ -39,12 +39,13 @@ impl Config {
     pub fn authenticate(&self, choice: Choice, environment: &Environment) -> Result<Target, Invalid> {
         let config = self.choose(choice.backend.as_deref())?;
         let name = &config.name;
+        let is_from_variables = name == ENV_BACKEND && environment.get(BASE_URL_VARIABLE).is_some();
         let address = match &config.kind {
-            Kind::Http(HttpConfig { base_url, .. }) if name == ENV_BACKEND => Some(http::address(base_url)),
+            Kind::Http(HttpConfig { base_url, .. }) if is_from_variables => Some(http::address(base_url)),
             Kind::Http(_) | Kind::Command { .. } | Kind::Acp { .. } => None,
         };
         if let Some(earlier) = choice.address.as_ref().filter(|earlier| Some(*earlier) != address.as_ref()) {
-            let now = address.unwrap_or_else(|| "a program".into());
+            let now = address.unwrap_or_else(|| format!("the one in {}", self.file));
             return Err(Invalid(format!(
                 "this conversation was with {earlier}, and backend {name} is now {now}. To send its history there:\n  --backend {name}"
             )));

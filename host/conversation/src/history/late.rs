@@ -38,6 +38,17 @@ pub fn adopt_answers(db: &Connection, data: &DataDir, row: i64, turn: &mut Turn)
     Ok(())
 }
 
+/// Without approvals, which allow nothing once their turn has ended.
+pub fn open_questions(db: &Connection, turns: &[Turn]) -> rusqlite::Result<Vec<AskedQuestion>> {
+    let mut open = Vec::new();
+    for asked in turns.iter().flat_map(asked_in).filter(|asked| !asked.is_approval) {
+        if questions::marks(db, &asked.id).optional()?.is_some_and(|marks| marks.is_open) && !open.contains(asked) {
+            open.push(asked.clone());
+        }
+    }
+    Ok(open)
+}
+
 pub fn leftovers(db: &Connection, turns: &[Turn]) -> rusqlite::Result<Leftovers> {
     let mut leftovers = Leftovers::default();
     for (turn, asked) in turns.iter().flat_map(|turn| asked_in(turn).map(move |asked| (turn, asked))) {

@@ -14,7 +14,7 @@ use agentui_base::data_dir::DataDir;
 use agentui_base::sync::lock;
 
 use super::emitter::{Emitter, Listener, Subscription};
-use super::turn::{Choice, ConversationId, ProgramSession, ReplyPart, Status, Summary, SurfaceId, Turn};
+use super::turn::{AskedQuestion, Choice, ConversationId, ProgramSession, ReplyPart, Status, Summary, SurfaceId, Turn};
 use crate::asking::Leftovers;
 use records::Records;
 
@@ -81,6 +81,11 @@ impl History {
 
     pub(crate) fn leftovers(&self, turns: &[Turn]) -> anyhow::Result<Leftovers> {
         lock(&self.records).leftovers(turns)
+    }
+
+    /// The questions that outlived their turns and can still be answered.
+    pub fn open_questions(&self, id: &ConversationId) -> anyhow::Result<Vec<AskedQuestion>> {
+        lock(&self.records).open_questions(id)
     }
 
     /// `None` once it has been deleted.

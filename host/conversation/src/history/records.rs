@@ -13,8 +13,8 @@ use super::columns::Json;
 use super::late;
 use crate::asking::Leftovers;
 use crate::turn::{
-    Choice, ConversationId, Outcome, ProgramSession, Prompt, ReplyPart, Status, Summary, SurfaceId, Turn, Usage,
-    Verbatim,
+    AskedQuestion, Choice, ConversationId, Outcome, ProgramSession, Prompt, ReplyPart, Status, Summary, SurfaceId,
+    Turn, Usage, Verbatim,
 };
 
 const TITLE_LENGTH: usize = 60;
@@ -119,6 +119,10 @@ impl Records {
 
     pub fn leftovers(&self, turns: &[Turn]) -> anyhow::Result<Leftovers> {
         Ok(late::leftovers(&self.db, turns)?)
+    }
+
+    pub fn open_questions(&self, id: &ConversationId) -> anyhow::Result<Vec<AskedQuestion>> {
+        Ok(late::open_questions(&self.db, &self.turns(id, 0)?)?)
     }
 
     fn reply(&self, turn: i64) -> rusqlite::Result<Vec<ReplyPart>> {
@@ -245,6 +249,8 @@ impl Records {
             "UPDATE turns SET session = NULL, conversation = iif(id >= ?1, ?2, ?3) WHERE conversation = ?3",
             params![first, new_half, id],
         )?;
+        // A signature may cover the turns before it, which the new half no longer has.
+        self.db.execute("UPDATE turns SET verbatim = NULL WHERE conversation = ?", [&new_half])?;
         transaction.commit()?;
         Ok(new_half)
     }

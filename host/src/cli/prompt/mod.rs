@@ -23,7 +23,7 @@ use crate::cli::output::{EXIT_PIPE_CLOSED, remark};
 
 pub use conversations::{ConversationsArgs, age};
 pub use one_turn::{OneTurn, Opening, Stdin};
-pub use printer::Format;
+pub use printer::{Format, SPINNER, is_dumb_terminal, terminal_width};
 
 const EXIT_INVALID: u8 = 2;
 

@@ -5,15 +5,16 @@ use std::io::{self, IsTerminal, Write};
 use agentui_base::plain_text;
 use agentui_conversation::history::{Change, Update};
 use agentui_conversation::turn::Status;
+use agentui_terminal::text::{MarkdownStream, Palette};
 
 const ANSWER_LENGTH: usize = 200;
-const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
+pub const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Text,
     Quiet,
-    /// The reply, with no id or status.
+    /// The reply with no id or status, and styled if it goes to a terminal.
     Bare,
     Json,
 }
@@ -56,6 +57,9 @@ pub struct Printer {
     program: &'static str,
     format: Format,
     batch: Batch,
+    markdown: Option<MarkdownStream>,
+    /// Styled once for each write, since a long paragraph costs as much for one new word as for many.
+    unstyled: String,
     mid_line: bool,
     shares_terminal: bool,
     /// The spinner's next frame, until the first text.
@@ -66,11 +70,14 @@ pub struct Printer {
 impl Printer {
     pub fn new(program: &'static str, format: Format) -> Self {
         let on_terminal = io::stderr().is_terminal();
-        let can_draw = on_terminal && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let can_draw = on_terminal && !is_dumb_terminal();
+        let is_styled = format == Format::Bare && io::stdout().is_terminal() && !is_dumb_terminal();
         Self {
             program,
             format,
             batch: Batch::default(),
+            markdown: is_styled.then(|| MarkdownStream::new(terminal_width(), Palette::from_env())),
+            unstyled: String::new(),
             mid_line: false,
             shares_terminal: on_terminal && io::stdout().is_terminal(),
             spinner: can_draw.then_some(0),
@@ -86,9 +93,10 @@ impl Printer {
         match change {
             Change::Updated { update: Update::Text(text), .. } => {
                 self.spinner = None;
-                if self.format != Format::Json {
-                    self.print(Stream::Out, text);
-                    self.mid_line = !text.ends_with('\n');
+                if self.markdown.is_some() {
+                    self.unstyled += text;
+                } else if self.format != Format::Json {
+                    self.print_reply(text);
                 }
             }
             Change::Updated { update: Update::Notice(notice), .. } => self.remark(notice),
@@ -138,10 +146,30 @@ impl Printer {
     }
 
     pub fn take(&mut self) -> Option<Batch> {
-        (!self.batch.0.is_empty()).then(|| std::mem::take(&mut self.batch))
+        let has_styled = self.style_waiting_text();
+        (has_styled || !self.batch.0.is_empty()).then(|| std::mem::take(&mut self.batch))
+    }
+
+    /// Tells whether there was any.
+    fn style_waiting_text(&mut self) -> bool {
+        let Some(markdown) = self.markdown.as_mut().filter(|_| !self.unstyled.is_empty()) else { return false };
+        let styled = markdown.feed(&std::mem::take(&mut self.unstyled));
+        self.print_reply(&styled);
+        true
+    }
+
+    fn print_reply(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.print(Stream::Out, text);
+            self.mid_line = !text.ends_with('\n');
+        }
     }
 
     fn end_line(&mut self) {
+        self.style_waiting_text();
+        if let Some(rest) = self.markdown.as_mut().map(MarkdownStream::finish) {
+            self.print_reply(&rest);
+        }
         if std::mem::take(&mut self.mid_line) {
             self.print(Stream::Out, "\n");
         }
@@ -153,4 +181,13 @@ impl Printer {
         }
         self.batch.push(stream, text);
     }
+}
+
+pub fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
+/// A terminal that was never told its size has none.
+pub fn terminal_width() -> usize {
+    crossterm::terminal::size().ok().map(|(columns, _)| columns).filter(|columns| *columns > 0).map_or(80, usize::from)
 }
