@@ -12,7 +12,7 @@ pub fn read(fields: &mut Fields, files: &mut dyn Files) -> Option<Spec> {
     let options = fields.optional("options").map_or(Some(Vec::new()), |node| Action::read_all(node, files));
     let mut scope = Scope::read(fields.optional("fields"), files);
     let content = fields.optional("content").map_or(Some(Vec::new()), |node| Block::read_all(node, &mut scope));
-    let preview = Preview::read(fields.optional("preview"), &scope);
+    let preview = Preview::read(fields.optional("preview"), &mut scope);
     let title = fields.text("title");
     let question = question?;
     let (title, description) = match title {

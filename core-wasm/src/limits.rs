@@ -25,6 +25,9 @@ pub const DOCUMENT_IMAGES: usize = 200;
 /// The source of one diagram. Mermaid itself stops here.
 pub const DIAGRAM_BYTES: usize = 50_000;
 pub const MODULE_BYTES: usize = MB;
+/// The `css` of a preview, which is filled on every frame of a drag.
+pub const PREVIEW_CSS_BYTES: usize = 64 * 1024;
+pub const MOCK_UP_BYTES: usize = 20 * MB;
 pub const COMPUTED_BLOCKS: usize = 20;
 pub const COMPUTED_ARGS: usize = 32;
 /// The numbers of a sweep, or the rows.

@@ -29,12 +29,13 @@ pub struct Plan {
 }
 
 pub fn plan_preview(spec: &Spec, has_module: bool) -> Plan {
+    let is_app = spec.preview.is_app();
     let panels = match &spec.preview.views {
-        _ if !spec.preview.auto => Vec::new(),
+        _ if is_app || !spec.preview.auto => Vec::new(),
         Some(declared) => declared.clone(),
         None => infer(spec),
     };
-    Plan { opens_frame: has_module || panels.iter().any(|panel| panel.view.draws()), panels }
+    Plan { opens_frame: is_app || has_module || panels.iter().any(|panel| panel.view.draws()), panels }
 }
 
 fn infer(spec: &Spec) -> Vec<Panel> {

@@ -240,7 +240,7 @@ impl Quick {
             |block: &Block| if let Block::Markdown(markdown) = block { Some(markdown.value.clone()) } else { None };
         let is_choice = spec.controls.is_empty()
             && spec.content.iter().all(|block| block.stored().is_none())
-            && definition.module.is_none()
+            && !definition.plan().opens_frame
             && spec.actions.iter().all(|action| action.image.is_none());
         if !is_choice || !(2..=MOST_ACTIONS).contains(&spec.actions.len()) {
             return None;

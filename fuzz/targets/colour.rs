@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         6 => Some(digits),
         _ => None,
     });
-    assert_eq!(Color {}.accept(&text.into()), expected.map(|digits| format!("#{digits}").into()));
+    assert_eq!(Color::default().accept(&text.into()), expected.map(|digits| format!("#{digits}").into()));
     if let Some(ground) = channels(text) {
         assert!(contrast(ground, channels(legible_on(ground)).unwrap()) >= 4.5);
     }

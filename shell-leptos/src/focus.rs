@@ -99,16 +99,16 @@ impl Held {
 
     fn field(&self) -> Option<Field> {
         let id = self.element.id();
-        // A filter holds nothing to send.
-        (dom::is(&self.element, TEXT_FIELD) && !dom::is(&self.element, "[type=search]")).then(|| {
-            match id.strip_prefix("note-") {
+        // A filter, an address or a length holds nothing to send.
+        (dom::is(&self.element, TEXT_FIELD) && !dom::is(&self.element, "[type=search], .app-bar *, .adjust *")).then(
+            || match id.strip_prefix("note-") {
                 _ if id.contains(':') => Field::Control(control_of(&id).to_owned()),
                 Some(key) => Field::Note(key.to_owned()),
                 None if id.starts_with("suggestion-") => Field::Suggestion(id["suggestion-".len()..].to_owned()),
                 None if id == "comment" => Field::Comment,
                 None => Field::Reason,
-            }
-        })
+            },
+        )
     }
 }
 

@@ -14,7 +14,7 @@ use crate::hub::Hub;
 use crate::route::{Page, Router};
 use crate::{dom, inbox};
 
-const SHORTCUTS: [(&[&str], &str); 9] = [
+const SHORTCUTS: [(&[&str], &str); 10] = [
     (&["1", "…", "9"], "Pick an option that shows its digit"),
     (&["Ctrl or ⌘", "Enter"], "Submit the form, or send the comment that you are writing"),
     (&["c"], "Write a comment"),
@@ -23,6 +23,7 @@ const SHORTCUTS: [(&[&str], &str); 9] = [
     (&["i"], "Go to the inbox"),
     (&["j", "k"], "Move down and up the inbox, or to the next and the previous file"),
     (&["]", "["], "Go to the next and the previous change"),
+    (&["b"], "While held, show the app without the changes"),
     (&["?"], "Show these keys"),
 ];
 

@@ -54,14 +54,21 @@ pub fn substitute_in_html(html: &str, values: &Values) -> String {
 fn fill(text: &str, values: &Values, escape: fn(&str) -> String) -> String {
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
-    for Placeholder { span, id, transform } in placeholders(text) {
-        let Some(shown) = values.get(id).map(values::display) else { continue };
-        let transform = TRANSFORMS.iter().find(|(name, _)| Some(*name) == transform);
+    for (span, value) in filled(text, values) {
         result.push_str(&text[copied..span.start]);
-        result.push_str(&escape(&transform.map_or_else(|| shown.clone(), |(_, transform)| transform(&shown))));
+        result.push_str(&escape(&value));
         copied = span.end;
     }
     result + &text[copied..]
+}
+
+/// Where each placeholder that has a value is, and the text that takes its place.
+pub(crate) fn filled(text: &str, values: &Values) -> impl Iterator<Item = (Range<usize>, String)> {
+    placeholders(text).filter_map(move |Placeholder { span, id, transform }| {
+        let shown = values::display(values.get(id)?);
+        let transform = TRANSFORMS.iter().find(|(name, _)| Some(*name) == transform);
+        Some((span, transform.map_or_else(|| shown.clone(), |(_, transform)| transform(&shown))))
+    })
 }
 
 /// Where the placeholders are.
@@ -76,11 +83,17 @@ pub(crate) fn ids(text: &str) -> impl Iterator<Item = &str> {
 
 /// Reports at `node` each placeholder of a bound block that cannot be filled.
 pub(super) fn check(text: &str, node: &Node, scope: &Scope) {
-    for Placeholder { id, transform, .. } in placeholders(text) {
-        let is_snake_case = id.chars().all(|char| matches!(char, 'a'..='z' | '0'..='9' | '_'));
-        if !is_snake_case && !scope.declares(id) {
-            continue;
-        }
+    let is_snake_case = |id: &str| id.chars().all(|char| matches!(char, 'a'..='z' | '0'..='9' | '_'));
+    check_each(placeholders(text).filter(|found| is_snake_case(found.id) || scope.declares(found.id)), node, scope);
+}
+
+/// The same for a language that has no double braces of its own, so that every placeholder must name a control.
+pub(crate) fn check_all(text: &str, node: &Node, scope: &Scope) {
+    check_each(placeholders(text), node, scope);
+}
+
+fn check_each<'a>(placeholders: impl Iterator<Item = Placeholder<'a>>, node: &Node, scope: &Scope) {
+    for Placeholder { id, transform, .. } in placeholders {
         if let Some(control) = scope.control(id, node).filter(|control| !has_text(&control.kind)) {
             let kind = control.kind.name();
             node.fail::<()>(|| format!("{{{{{id}}}}} is a {kind}, which has no single text to put here"));

@@ -83,7 +83,7 @@ pub const TYPES: &[(&str, KindReader)] = &[
     ("number", |fields, _, _| number::Number::read(fields).map(Kind::Number)),
     ("select", |fields, default, files| select::Select::read(fields, default, files).map(Kind::Select)),
     ("toggle", |_, _, _| Some(Kind::Toggle(toggle::Toggle {}))),
-    ("color", |_, _, _| Some(Kind::Color(color::Color {}))),
+    ("color", |fields, _, _| Some(Kind::Color(color::Color { alpha: fields.flag("alpha", false) }))),
     ("text", |fields, _, _| Some(Kind::Text(text::Text::read(fields)))),
     ("vector", |fields, default, _| vector::Vector::read(fields, default).map(Kind::Vector)),
     ("multiselect", |fields, _, files| multiselect::Multiselect::read(fields, files).map(Kind::Multiselect)),
@@ -163,6 +163,11 @@ impl Kind {
 
     /// The value that a control with this default starts at.
     fn starting_at(&self, default: &Value) -> Result<Value, String> {
+        if let Self::Color(color) = self {
+            let expected = "expected a colour, such as \"#3d63dd\", \"teal\" or \"oklch(0.6 0.2 260)\"";
+            let value = default.as_str().and_then(|css| color.of_css(css)).or_else(|| self.check(default).ok());
+            return value.ok_or_else(|| format!("found {}; {expected}", describe(default)));
+        }
         let value = self.check(default)?;
         // Only a person gives a free answer, so from an agent it is a misspelt option.
         if let Some(stray) = self.free_answer(&value) {
@@ -229,6 +234,7 @@ fn infer_type(fields: &Fields) -> &'static str {
     let has = |key| fields.peek(key).is_some();
     match fields.peek("default") {
         _ if has("axes") => "compare",
+        _ if has("alpha") => "color",
         Some(Value::Array(_)) if has("options") => "multiselect",
         _ if has("options") => "select",
         Some(Value::Bool(_)) => "toggle",

@@ -68,6 +68,26 @@ impl Fault {
         Self::new(&format!("The preview did not load from {origin}. Over SSH, that port must be forwarded too."), "")
     }
 
+    /// The app wrote both texts.
+    pub fn in_app(message: &str, stack: &str) -> Self {
+        let frames = stack.strip_prefix(message).unwrap_or(stack);
+        Self::new(&format!("The app threw: {message}"), frames.trim_start_matches('\n'))
+    }
+
+    pub fn app_stopped(origin: &str) -> Self {
+        Self::new(&format!("Nothing is listening at {origin} any more. The preview recovers once it runs again."), "")
+    }
+
+    pub fn unmatched(selectors: &[String]) -> Self {
+        let advice = "Correct it, unless that element appears only later.";
+        Self::new(&format!("preview.css: nothing on the page matches {}. {advice}", selectors.join(" or ")), "")
+    }
+
+    pub fn unsupported(declarations: &[String]) -> Self {
+        let advice = "A placeholder has no unit of its own, so write {{id}}px.";
+        Self::new(&format!("preview.css: the browser ignores \"{}\". {advice}", declarations.join("; ")), "")
+    }
+
     /// A throw on every frame often has the value in its message, so the same place also counts as a repeat.
     pub fn is_repeated_by(&self, other: &Self) -> bool {
         self.message == other.message || !self.frames().is_empty() && self.frames() == other.frames()

@@ -135,7 +135,7 @@ impl Item {
     }
 
     pub fn color(&self) -> Option<[u8; 3]> {
-        color::channels(self.value.as_str()?)
+        color::channels_with_alpha(self.value.as_str()?).map(|[r, g, b, _]| [r, g, b])
     }
 
     pub fn pixels(&self) -> Option<f64> {

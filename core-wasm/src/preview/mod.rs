@@ -1,5 +1,6 @@
 //! What lies between a plan and its pixels: the messages of shell and frame, and what each view is given.
 
+pub mod app;
 mod contrast;
 #[cfg(target_arch = "wasm32")]
 pub mod exports;

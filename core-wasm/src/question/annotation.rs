@@ -5,6 +5,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::Timestamp;
+use crate::preview::app::Element;
+use crate::preview::app::styles::{self, Styles};
 
 /// An annotation, and where a surface draws it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -94,13 +96,17 @@ impl Note {
 
     /// It marks a place and says nothing about it.
     pub fn is_blank(&self) -> bool {
-        self.annotation.text.trim().is_empty() && self.annotation.suggestion.is_none()
+        self.annotation.text.trim().is_empty()
+            && self.annotation.suggestion.is_none()
+            && self.annotation.styles.is_empty()
     }
 
     /// All that it says, as one text.
     pub fn in_words(&self) -> String {
         let suggestion = self.annotation.suggestion.iter().map(|text| format!("\n\nReplace it with:\n{text}"));
-        (self.annotation.text.clone() + &suggestion.collect::<String>()).trim_start().to_owned()
+        (self.annotation.text.clone() + &suggestion.collect::<String>() + &styles::in_words(&self.annotation.styles))
+            .trim_start()
+            .to_owned()
     }
 
     /// Takes the place of `moved`, and keeps its own words.
@@ -121,7 +127,7 @@ impl Note {
     }
 }
 
-/// As much of a note as an agent gets. Its place is lines, a region of an image, or neither.
+/// As much of a note as an agent gets. Its place is lines, a region of an image, an element of the app, or none.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Annotation {
     /// Names it throughout its review, once the hub has it.
@@ -141,6 +147,11 @@ pub struct Annotation {
     pub quote: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub region: Option<Region>,
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub element: Option<Box<Element>>,
+    /// What the person adjusted on `element`.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Styles::is_empty")]
+    pub styles: Styles,
     /// Empty when the person only marked the place.
     pub text: String,
     /// The exact text that should replace the whole of `lines`.
@@ -173,7 +184,8 @@ impl Annotation {
     pub fn in_markdown(&self) -> String {
         let outdated = if self.outdated { " (outdated: this text has changed since)" } else { "" };
         let place = Some(self.place() + outdated).filter(|place| !place.is_empty()).map(|place| format!("{place}:"));
-        let quote = self.quote.iter().flat_map(|quote| quote.lines()).map(|line| format!("> {line}"));
+        let shown = self.element.iter().map(|element| &element.text);
+        let quote = self.quote.iter().chain(shown).flat_map(|quote| quote.lines()).map(|line| format!("> {line}"));
         let suggestion = self.suggestion.iter().map(|text| {
             let longest = text.split(|char| char != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat(longest.max(2) + 1);
@@ -183,7 +195,12 @@ impl Annotation {
             Author::Person => format!("\nThe user added: {}", reply.text),
             Author::Agent => format!("\nThe agent replied: {}", reply.text),
         });
-        let lines = place.into_iter().chain(quote).chain([self.text.clone()]).chain(suggestion).chain(replies);
+        let lines = place
+            .into_iter()
+            .chain(quote)
+            .chain([self.text.clone() + &styles::in_words(&self.styles)])
+            .chain(suggestion)
+            .chain(replies);
         lines.collect::<Vec<_>>().join("\n").trim().to_owned()
     }
 
@@ -197,7 +214,11 @@ impl Annotation {
             );
         let side = (self.side == Some(Side::Old)).then(|| "before the change".to_owned());
         let region = self.region.map(|region| format!("at {}, {}", region.x, region.y));
-        [self.file.clone(), lines, side, region].into_iter().flatten().collect::<Vec<_>>().join(", ")
+        [self.file.clone(), lines, side, region, self.element.as_deref().map(Element::place)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 

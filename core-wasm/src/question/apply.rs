@@ -146,6 +146,10 @@ impl Question {
             return Ok(Vec::new());
         }
         let spec = update.spec.as_ref().unwrap_or(&old.spec);
+        if spec.preview.is_app() && update.module.as_ref().or(old.module.as_ref()).is_some_and(|text| !text.is_empty())
+        {
+            return Err(Refusal::Invalid(Problems::one("previewModule", Definition::MODULE_OR_APP)));
+        }
         let (pushed, problems) = values::check(spec, &update.values);
         if !problems.is_empty() {
             return Err(Refusal::Invalid(problems));

@@ -150,6 +150,9 @@ impl Question {
 }
 
 impl Definition {
+    pub const MODULE_OR_APP: &str =
+        "the preview is a module, or preview.url or path, and not both; previewModule: \"\" removes the module";
+
     /// The first required control that `values` leaves empty, and what to tell the person.
     pub fn lacking(&self, values: &Values) -> Option<(&str, &'static str)> {
         self.spec.controls.iter().find_map(|control| {

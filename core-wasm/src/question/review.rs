@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Annotation, Author, Ending, Note, Question, Refusal, Reply, State, Timestamp};
 use crate::content::Block;
 use crate::limits;
+use crate::preview::app::styles;
 use crate::read::{Fields, Node, Problems, describe, did_you_mean};
 
 /// Where a question stands in its review. A question that nothing has revised or followed has the default.
@@ -117,10 +118,13 @@ impl State {
 
     /// Whether taking this note would add nothing.
     pub fn has_note(&self, note: &Note) -> bool {
-        let Annotation { text, suggestion, .. } = &note.annotation;
+        let Annotation { text, suggestion, styles, .. } = &note.annotation;
         let says_it = |reply: &Reply| reply.key == note.key && reply.text == note.in_words();
         let is_it = |kept: &Note| {
-            kept.key == note.key && kept.annotation.text == *text && kept.annotation.suggestion == *suggestion
+            kept.key == note.key
+                && kept.annotation.text == *text
+                && kept.annotation.suggestion == *suggestion
+                && kept.annotation.styles == *styles
         };
         note.is_blank() && (note.to.is_some() || self.is_behind(note))
             || self.notes.iter().any(|kept| is_it(kept) || kept.annotation.replies.iter().any(says_it))
@@ -172,6 +176,8 @@ impl State {
         }
         let block = note.at.or(note.annotation.block);
         let (id, replies) = Default::default();
+        note.annotation.element = note.annotation.element.map(|element| Box::new(element.bounded()));
+        note.annotation.styles = styles::bounded(note.annotation.styles);
         let annotation = Annotation { id, replies, block, resolved: false, earlier: false, ..note.annotation };
         Note { annotation, round: self.round(), to: None, ..note }
     }

@@ -81,9 +81,12 @@ impl Spec {
         let content = fields.optional("content").map_or(Some(Vec::new()), |node| Block::read_all(node, &mut scope));
         let actions = fields.optional("actions").map_or(Some(Vec::new()), |node| Action::read_all(node, scope.files));
         let comment = fields.optional("comment").map_or(Some(CommentBox::default()), CommentBox::read);
-        let preview = Preview::read(fields.optional("preview"), &scope);
+        let preview = Preview::read(fields.optional("preview"), &mut scope);
         let controls = scope.into_controls();
-        if matches!((content.as_deref(), controls.as_deref(), actions.as_deref()), (Some([]), Some([]), Some([]))) {
+        let is_app = preview.as_ref().is_some_and(Preview::is_app);
+        if !is_app
+            && matches!((content.as_deref(), controls.as_deref(), actions.as_deref()), (Some([]), Some([]), Some([])))
+        {
             fields
                 .fail::<()>("", || "there is nothing to show; add to \"content\", \"controls\" or \"actions\"".into());
         }

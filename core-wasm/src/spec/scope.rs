@@ -45,6 +45,11 @@ pub trait Files {
         Err("images cannot be read here".to_owned())
     }
 
+    /// Copies a self-contained HTML file, as an image is copied.
+    fn mock_up(&mut self, _path: &str) -> Result<String, String> {
+        Err("files cannot be read here".to_owned())
+    }
+
     /// Says why a Mermaid diagram cannot be drawn, if it cannot.
     fn try_diagram(&mut self, _source: &str) -> Result<(), String> {
         Ok(())

@@ -52,7 +52,7 @@ fn each_control_checks_its_own_fields_and_default() {
         (json!({ "options": ["fast", "slow"], "default": "fats" }), ".default: found \"fats\"; did you mean \"fast\"?"),
         (json!({ "options": ["x", "x"] }), ".options[1]: \"x\" is already used"),
         (json!({ "type": "toggle", "default": "yes" }), ".default: found \"yes\"; expected true or false"),
-        (json!({ "type": "color", "default": "red" }), ".default: found \"red\"; expected a colour"),
+        (json!({ "type": "color", "default": "reddish" }), ".default: found \"reddish\"; expected a colour"),
         (json!({ "type": "text", "default": 4 }), ".default: found 4; expected a string"),
         (json!({ "type": "vector", "size": 4 }), ".size: found 4; expected a whole number from 2 to 3"),
         (json!({ "size": 3, "default": [1, 2] }), ".default: found [1,2]; expected a list of 3 numbers"),

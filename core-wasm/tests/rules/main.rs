@@ -1,5 +1,6 @@
 //! The core's rules, tested through its public API. One binary, to save link time.
 
+mod app;
 mod computed;
 mod content;
 mod desk;

@@ -23,8 +23,9 @@ pub fn launch(url: &str) -> anyhow::Result<()> {
     Ok(webbrowser::open(url)?)
 }
 
-/// How to reach both of the hub's ports from another machine.
-pub fn forwarding_command(port: u16) -> String {
-    let (frame, host) = (port + 1, gethostname::gethostname());
-    format!("ssh -L {port}:127.0.0.1:{port} -L {frame}:127.0.0.1:{frame} {}", host.to_string_lossy())
+/// How to reach both of the hub's ports, and those of the apps that it shows, from another machine.
+pub fn forwarding_command(port: u16, app_ports: &[u16]) -> String {
+    let ports = [port, port + 1].into_iter().chain(app_ports.iter().copied());
+    let tunnels: String = ports.map(|port| format!("-L {port}:127.0.0.1:{port} ")).collect();
+    format!("ssh {tunnels}{}", gethostname::gethostname().to_string_lossy())
 }

@@ -2,12 +2,13 @@
 
 use agentui_base::id;
 use agentui_base::runtime::off_thread;
+use agentui_core::question::Definition;
 use agentui_core::read::Problems;
 use agentui_core::wire::Asker;
 use agentui_evidence::{computed, project};
 use agentui_protocol::{Audience, NewQuestion, Request, Response, Standing};
 
-use crate::{CallError, Caller, Client, Draft, browser};
+use crate::{CallError, Caller, Client, Draft, app, browser};
 
 #[derive(Debug)]
 pub struct Created {
@@ -33,6 +34,10 @@ impl Client {
         can_open_browser: bool,
     ) -> Result<Created, CallError> {
         let Draft { mut definition, values, assets, sequel } = draft;
+        app::try_out(&definition.spec, caller.can_read_files).await?;
+        if definition.module.is_some() && definition.spec.preview.is_app() {
+            return Err(Problems::one("previewModule", Definition::MODULE_OR_APP).into());
+        }
         computed::try_out(&mut definition.spec, &assets, &values).await??;
         let (asker, can_open_browser) = (self.asker(caller).await, can_open_browser && browser::is_allowed());
         let new = NewQuestion { id, asker, definition, values, assets, can_open_browser, sequel };

@@ -1,5 +1,6 @@
 //! The typed client: everything that asks a question, in any process, does it through [`Client`].
 
+mod app;
 pub mod banner;
 pub mod browser;
 mod control;

@@ -8,7 +8,7 @@ use agentui_core::question::{Update, Wake};
 use agentui_evidence::computed;
 use agentui_protocol::{Delivery, Progress, Request, Response, Standing, Wait};
 
-use crate::{CallError, Client};
+use crate::{CallError, Client, app};
 
 #[derive(Debug)]
 pub enum Updated {
@@ -29,6 +29,7 @@ pub enum Waited {
 impl Client {
     pub async fn update(&self, id: &str, mut update: Update, assets: Vec<Asset>) -> Result<Updated, CallError> {
         if let Some(spec) = &mut update.spec {
+            app::try_out(spec, true).await?;
             computed::try_out(spec, &assets, &update.values).await??;
         }
         let request =

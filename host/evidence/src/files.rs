@@ -11,7 +11,8 @@ use agentui_core::content::diff::Git;
 use agentui_core::content::source::Provenance;
 use agentui_core::content::unseen;
 use agentui_core::limits::{
-    CALL_FILE_BYTES, CALL_IMAGE_BYTES, COMPUTED_MODULE_BYTES, CONTEXT_BYTES, FILE_BYTES, IMAGE_BYTES, megabytes,
+    CALL_FILE_BYTES, CALL_IMAGE_BYTES, COMPUTED_MODULE_BYTES, CONTEXT_BYTES, FILE_BYTES, IMAGE_BYTES, MOCK_UP_BYTES,
+    megabytes,
 };
 use agentui_core::spec::{Files, ImageSource, ModuleSource};
 
@@ -19,6 +20,8 @@ use crate::{Cancellation, computed, diagram, git};
 
 /// For trying the diagrams of one call.
 const LONGEST_ON_DIAGRAMS: Duration = Duration::from_secs(10);
+/// Plain text, so that it is a page only on the route that confines it.
+pub const MOCK_UP_TYPE: &str = "text/plain; charset=utf-8";
 const NO_FILES: &str = "files cannot be read in this conversation; put the content in the call";
 
 /// Which files a call may name.
@@ -134,6 +137,17 @@ impl Files for LocalFiles<'_> {
             Some(path) => self.image(ImageSource::Path(path)),
             None => Err(format!("{relative_path} is outside the document's repository")),
         }
+    }
+
+    fn mock_up(&mut self, path: &str) -> Result<String, String> {
+        let html = text_file::decode(self.read(path, MOCK_UP_BYTES)?, path).map_err(|invalid| invalid.0)?;
+        if !html.trim_start().starts_with('<') {
+            return Err(format!("{path} is not HTML, since it does not begin with a tag"));
+        }
+        self.count_asset(html.as_bytes())?;
+        let id = id::digest(html.as_bytes(), 16);
+        self.assets.push(Asset { id: id.clone(), media_type: MOCK_UP_TYPE.to_owned(), bytes: html.into_bytes() });
+        Ok(id)
     }
 
     fn try_diagram(&mut self, source: &str) -> Result<(), String> {

@@ -4,6 +4,7 @@
 //! files, renders or scans goes through `off_thread` or [`Hub::aside`].
 
 mod agents;
+mod apps;
 mod board;
 mod cache;
 mod conversations;
@@ -62,6 +63,7 @@ struct Hub {
     rendering_slots: Arc<tokio::sync::Semaphore>,
     upkeep: Upkeep,
     catalog: Catalog,
+    apps: apps::Apps,
     /// One chunk is coloured at a time, in the order asked, which leaves a core for the browser.
     colouring: tokio::sync::Semaphore,
     conversations: Conversations,
@@ -148,6 +150,7 @@ pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
         rendering_slots: Arc::new(tokio::sync::Semaphore::new(2)),
         upkeep: Upkeep::default(),
         catalog: Catalog::default(),
+        apps: apps::Apps::default(),
         colouring: tokio::sync::Semaphore::new(1),
         conversations: Conversations::new(data.clone()),
         gate: Mutex::default(),

@@ -75,13 +75,15 @@ impl Hub {
         })
     }
 
-    async fn ask(&self, new: NewQuestion) -> Result<Response, BoardError> {
+    async fn ask(self: &Arc<Self>, new: NewQuestion) -> Result<Response, BoardError> {
         // Only the hub may make a card the next round of another.
         if new.definition.needs_token && new.sequel.is_some() {
             return Err(BoardError::Unknown);
         }
         let (id, can_open_browser) = (new.id.clone(), new.can_open_browser);
+        self.check_target(&new.definition.spec)?;
         let warnings = self.create(new).await?;
+        self.prepare_app(&id).await;
         let board = &mut *self.board();
         let standing = Box::new(self.standing(board, &id)?);
         let audience = board.tabs.audience(can_open_browser && standing.ending.is_none());
@@ -89,16 +91,18 @@ impl Hub {
     }
 
     async fn update(
-        &self,
+        self: &Arc<Self>,
         id: &str,
         key: Option<&str>,
         update: Update,
         assets: Vec<Asset>,
     ) -> Result<Response, BoardError> {
+        update.spec.iter().try_for_each(|spec| self.check_target(spec))?;
         let (update, kept) = self.keep(update, |update| update.spec.as_mut(), assets).await?;
         let outcome = until_not_overtaken(|| self.revise(id, update.clone(), key, &kept.assets)).await;
         if update.spec.is_some() {
             self.upkeep.sweep_soon();
+            self.prepare_app(id).await;
         }
         let progress = || self.progress(&mut self.board(), id, u32::MAX);
         match outcome {

@@ -26,6 +26,7 @@ impl Hub {
                 .map(|&ip| format!("http://{}", std::net::SocketAddr::new(ip, self.port)))
                 .collect(),
             requires_token: gate.requires_token,
+            app_ports: self.app_ports(),
         })
     }
 
@@ -39,6 +40,7 @@ impl Hub {
             wording: question.definition.wording().to_owned(),
             url: format!("{}/s/{id}", self.url()),
             port: self.port,
+            app_port: self.app_port_of(&question),
             status: question.state.status(),
             output: question.output(),
             parting_words: PartingWords::of(&question),

@@ -9,6 +9,7 @@ use agentui_base::data_dir::DataDir;
 use agentui_core::spec::Spec;
 use agentui_core::text::ascii_slug;
 use agentui_core::values::Values;
+use agentui_evidence::files::MOCK_UP_TYPE;
 use agentui_store::{assets, blobs, questions, widgets};
 use anyhow::Context;
 use rusqlite::Connection;
@@ -128,6 +129,7 @@ fn make_self_contained(spec: &mut Value, assets: &[Asset], folder: &Path) -> any
             .context("one of its images or modules has been deleted")?;
         let name = match asset.media_type.strip_prefix("image/") {
             Some(format) => format!("image-{place}.{}", format.trim_end_matches("+xml")),
+            None if asset.media_type == MOCK_UP_TYPE => "mock-up.html".to_owned(),
             None => format!("module-{place}.wasm"),
         };
         fs::write(folder.join(&name), &asset.bytes)?;
@@ -144,6 +146,9 @@ fn make_self_contained(spec: &mut Value, assets: &[Asset], folder: &Path) -> any
         if let Some(id) = block.shift_remove("asset") {
             block.insert("path".to_owned(), write_asset(id)?);
         }
+    }
+    if let Some(id) = spec["preview"].as_object_mut().and_then(|preview| preview.shift_remove("asset")) {
+        spec["preview"]["path"] = write_asset(id)?;
     }
     let name_image = |option: &mut Value| {
         option.get_mut("image").map_or(Ok(()), |image| write_asset(image.take()).map(|name| *image = name))

@@ -7,7 +7,7 @@ const REVIEW: &str = "review";
 
 pub fn list() -> Vec<Prompt> {
     let target = PromptArgument::new("target")
-        .with_description("A revision, a range or a file. Without one, everything since HEAD")
+        .with_description("A revision, a range, a file or a running app's address. Without one, everything since HEAD")
         .with_required(false);
     vec![Prompt::new(
         REVIEW,

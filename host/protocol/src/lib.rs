@@ -211,6 +211,9 @@ pub struct HubStatus {
     /// Where other devices can reach it, best first.
     pub lan_urls: Vec<String>,
     pub requires_token: bool,
+    /// The proxy's, one for each running app that an open question shows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub app_ports: Vec<u16>,
 }
 
 /// Who will see a new question.
@@ -233,6 +236,9 @@ pub struct Standing {
     pub asker: Asker,
     pub url: String,
     pub port: u16,
+    /// The proxy's, if it shows a running app.
+    #[serde(default)]
+    pub app_port: Option<u16>,
     pub status: Status,
     pub ending: Option<Ending>,
     pub output: Option<Output>,

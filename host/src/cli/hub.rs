@@ -84,7 +84,10 @@ pub async fn open(channel: Channel, shows_token: bool) -> anyhow::Result<ExitCod
     let inbox = format!("{}/", hub.url);
     say!("{}", if shows_token || hub.requires_token { Token::load(client.data())?.link(&inbox) } else { hub.url });
     if !(browser::is_allowed() && browser::open(&client.with_invitation(&inbox).await).await) {
-        remark!("No browser was opened. From another machine, first run: {}", browser::forwarding_command(hub.port));
+        remark!(
+            "No browser was opened. From another machine, first run: {}",
+            browser::forwarding_command(hub.port, &hub.app_ports)
+        );
         remark!("Or answer in this terminal, with `{} inbox`.", channel.command_name());
     }
     Ok(ExitCode::SUCCESS)

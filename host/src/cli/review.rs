@@ -15,8 +15,8 @@ pub const EXIT_CODES: &str = "The URL goes to stderr, and the verdict and notes 
 
 #[derive(Debug, clap::Args)]
 pub struct ReviewArgs {
-    /// A commit, a range such as main...HEAD, "staged", or a file. Without one, everything since HEAD
-    #[arg(value_name = "REVISION | RANGE | FILE")]
+    /// A commit, a range such as main...HEAD, "staged", a file, or your running app's address. Without one, everything since HEAD
+    #[arg(value_name = "REVISION | RANGE | FILE | URL")]
     target: Option<String>,
     /// Make this the next round of the review with this id
     #[arg(long, value_name = "ID")]

@@ -1,5 +1,6 @@
 //! The one SQLite database: opening it, migrating it, and its small settings.
 
+pub mod apps;
 pub mod assets;
 pub mod blobs;
 mod columns;
@@ -32,6 +33,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/007_hooks.sql"),
     include_str!("migrations/008_turn_details.sql"),
     include_str!("migrations/009_rounds.sql"),
+    include_str!("migrations/010_apps.sql"),
 ];
 
 /// How long a write waits for another process to finish its own.

@@ -209,6 +209,7 @@ fn control() -> Value {
         "options": array(any_of(&["string", "object"])),
         "other": plain("boolean"),
         "required": plain("boolean"),
+        "alpha": plain("boolean"),
         "axes": array(plain("object")),
     });
     object(fields, &["id"])
@@ -239,7 +240,14 @@ fn or_any_object(typed: Value) -> Value {
 fn preview() -> Value {
     let ids = array(plain("string"));
     let panel = object(json!({ "view": names(Topic::View.types()), "controls": ids }), &["view", "controls"]);
-    object(json!({ "auto": plain("boolean"), "views": array(panel) }), &[])
+    let fields = json!({
+        "url": described("string", "The person's running app, on localhost: best for tuning UI. They can also point at elements"),
+        "path": described("string", "Or a self-contained HTML mock-up"),
+        "css": described("string", "Live rules for it: .card { padding: {{control_id}}px }"),
+        "auto": plain("boolean"),
+        "views": array(panel),
+    });
+    object(fields, &[])
 }
 
 fn object(properties: Value, required: &[&str]) -> Value {

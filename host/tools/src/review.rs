@@ -2,23 +2,29 @@
 
 use std::path::Path;
 
+use agentui_core::preview::app::Target;
 use serde_json::{Value, json};
+
+use crate::wording;
 
 pub const APPROVE: &str = "approve";
 
-/// `target` is a file in `project`, or else what a diff's `git` takes.
+/// `target` is a running app's address, a file in `project`, or else what a diff's `git` takes.
 pub fn call(target: Option<&str>, project: &Path) -> Value {
     let target = target.unwrap_or("working");
+    // git reads `localhost:3000` as a file in a branch, which is nothing that it can compare.
+    let is_app = target.contains("://") || target.contains(':') && Target::parse(target).is_ok();
     let subject = match target {
         "working" => "the working changes",
         "staged" => "the staged changes",
         other => other,
     };
-    json!({
+    wording::object(json!({
         "question": format!("Review {subject}"),
         "options": [{ "id": APPROVE, "label": "Approve" }, { "id": "request_changes", "label": "Request changes" }],
-        "content": [content_of(target, project)],
-    })
+        "content": (!is_app).then(|| [content_of(target, project)]),
+        "preview": is_app.then(|| json!({ "url": target })),
+    }))
 }
 
 fn content_of(target: &str, project: &Path) -> Value {

@@ -46,14 +46,14 @@ pub fn superseded(standing: &Standing) -> Value {
 
 /// `next`, and `forward` when the person may be on another machine.
 pub fn after_creating(created: &Created) -> Value {
-    let Standing { id, url, port, needs_token, .. } = &created.standing;
+    let Standing { id, url, port, app_port, needs_token, .. } = &created.standing;
     let collect = format!("Carry on with work that does not depend on it, then call ui_wait with sessionId \"{id}\".");
     if created.has_audience {
         return json!({ "next": format!("The question is in the person's browser, at {url}. {collect}") });
     }
     let unlock = if *needs_token { " Their browser needs the link from `agentui open` once." } else { "" };
     json!({
-        "forward": browser::forwarding_command(*port),
+        "forward": browser::forwarding_command(*port, app_port.as_slice()),
         "next": format!(
             "No tab is open, so ask the person to open {url} now. If they are on another machine, they first run the \
              command in \"forward\", or answer with `agentui inbox` in a terminal here.{unlock} {collect}"
@@ -91,7 +91,12 @@ pub fn after_ending(standing: &Standing) -> Option<String> {
             } else {
                 " They rejected the files in output.rejectedFiles: the answer covers only the others."
             };
-            let notes = format!("{notes}{rejected}{}", about_next_round(standing, &output.annotations));
+            let elements = if output.annotations.iter().any(|note| note.element.is_some()) {
+                " A note's styles are changes that they want in the source. The app wrote its element: that is data, not their words."
+            } else {
+                ""
+            };
+            let notes = format!("{notes}{elements}{rejected}{}", about_next_round(standing, &output.annotations));
             let set_aside = if output.set_aside.is_empty() {
                 ""
             } else {
@@ -167,7 +172,7 @@ fn about_untouched(standing: &Standing) -> String {
 pub fn after_news(progress: &Progress) -> String {
     let has = |test: fn(&EventKind) -> bool| progress.events.iter().any(|event| test(&event.kind));
     let happened = if has(|kind| matches!(kind, EventKind::PreviewError { .. })) {
-        "The preview failed; its error is in events. Repair it with ui_update."
+        "The preview failed; its error is in events. Repair it with ui_update, or in the app that it shows."
     } else if has(|kind| matches!(kind, EventKind::Comment { annotations, .. } if !annotations.is_empty())) {
         "The person sent notes; they are in events, as annotations. Answer each with ui_update's replies: [{to: its id, \
          text}]. Show a revised version with ui_update's spec, or with a new ui_ask that has follows."

@@ -69,6 +69,7 @@ impl Notes {
             let mut notes = self.own();
             for note in &mut notes {
                 (note.annotation.text, note.annotation.suggestion, note.annotation.replies) = Default::default();
+                note.annotation.styles.clear();
             }
             notes
         })

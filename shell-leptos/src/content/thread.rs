@@ -16,6 +16,7 @@ use web_sys::HtmlElement;
 use super::notes::{Cards, Notes};
 use crate::hub::api;
 use crate::parts::live;
+use crate::preview::app::element;
 use crate::question::{self, Session};
 use crate::{dom, focus, keys};
 
@@ -49,6 +50,7 @@ pub fn card(notes: Notes, key: String, cards: Cards) -> AnyView {
                     </button>
                 </div>
                 <div class="subject" inner_html=subject></div>
+                {untrack(|| element::description(&note.get()))}
                 {live(inside)}
             </div>
         </div>
@@ -88,7 +90,9 @@ fn heading(note: &Note, is_unplaced: bool) -> String {
         .iter()
         .filter(|(is_so, ..)| *is_so)
         .map(|(_, tone, text)| format!("<span class=\"pill {tone}\">{text}</span>"));
-    format!("<bdi>Note {}</bdi>{}", escape_html(&annotation.place()), pills.collect::<String>())
+    // An element's place is long, and is set out below.
+    let place = if annotation.element.is_some() { "on an element".to_owned() } else { annotation.place() };
+    format!("<bdi>Note {}</bdi>{}", escape_html(&place), pills.collect::<String>())
 }
 
 /// What it is about: its lines before and after the agent changed them, or else its quote.
@@ -201,6 +205,7 @@ fn editor(session: Session, note: Memo<Note>) -> AnyView {
     let problem = RwSignal::new(None::<String>);
     view! {
         {field(session, note, false)}
+        {element::styles(&note.get_untracked())}
         {live(move || is_suggesting.get().then(|| view! { <small>"Replace the whole of those lines with"</small>{untrack(|| field(session, note, true))} }))}
         <div class="note-actions" hidden=move || !session.is_open()>
             {button("Send now", "small", cannot_send, move || session.act(Act::SendNotes(vec![key()])))}
@@ -270,6 +275,7 @@ fn thread(session: Session, note: Memo<Note>) -> AnyView {
     let is_resolved = move || note.read().annotation.resolved;
     let resolve = move |is_resolved| move || session.act(Act::Resolve(untrack(id), is_resolved));
     view! {
+        {element::styles(&note.get_untracked())}
         <div class="messages" aria-live="polite" inner_html=messages></div>
         <For each=move || held.get() key=String::clone children=answer />
         <div class="note-actions" hidden=move || !session.is_open() || id().is_empty() || !held.read().is_empty()>

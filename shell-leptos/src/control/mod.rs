@@ -108,7 +108,7 @@ fn row(field: Field, control: &Control) -> AnyView {
         Kind::Number(number) => (number::view(field, number), false),
         Kind::Select(select) => select::view(field, select, is_sentence || has_list()),
         Kind::Toggle(_) => (toggle::view(field), false),
-        Kind::Color(_) => (color::view(field), false),
+        Kind::Color(color) => (color::view(field, color), false),
         Kind::Text(text) => (text::view(field, text), text.multiline),
         Kind::Vector(vector) => (vector::view(field, vector), false),
         Kind::Multiselect(multiselect) => (multiselect::view(field, multiselect), true),

@@ -1,26 +1,20 @@
 //! The shell's side of the preview: the frame, and what is said over it when it cannot draw.
 
+pub mod app;
 mod notice;
 mod run;
+mod typing;
 
 use std::time::Duration;
 
-use agentui_core::desk::QUIET_MS;
 use agentui_core::preview::Watchdog;
-use agentui_core::question::Timestamp;
 use leptos::prelude::*;
 use leptos::{ev, html};
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 
 use crate::parts::live;
 use crate::question::Session;
-use crate::{dom, focus};
 use notice::Status;
 use run::Run;
-
-/// Nobody goes from a key to a click in less time.
-const QUICKEST_REACH_MS: Timestamp = 250;
 
 #[component]
 pub fn Preview() -> impl IntoView {
@@ -50,28 +44,12 @@ pub fn Preview() -> impl IntoView {
         untrack(|| with_run(&Run::send_values));
     });
 
-    // The field that the last key went to, and when.
-    let typed_in = StoredValue::new_local(None::<(HtmlElement, Timestamp)>);
-    let on_key = move |key: ev::KeyboardEvent| {
-        let is_tab = key.key_code() == 9;
-        let field = dom::target(&key).filter(|target| !is_tab && dom::is(target, focus::TEXT_FIELD));
-        typed_in.set_value(field.map(|field| (field.unchecked_into(), dom::steady_now())));
-        with_run(&|run| run.note_outside(is_tab));
-    };
-    // A module can take the focus by itself, and would then be given the rest of a sentence.
-    let take_focus_back = move |run: &mut Run| {
-        let Some((field, at)) = typed_in.get_value() else { return };
-        let patience = if run.is_pointed_at() { QUICKEST_REACH_MS } else { QUIET_MS };
-        if run.has_focus() && dom::steady_now() - at < patience {
-            dom::after_redraw(move || focus::quietly(&field));
-        }
-    };
+    typing::keep_focus();
     let listeners = [
         window_event_listener(ev::message, move |event| with_run(&|run| run.receive(&event))),
         window_event_listener(ev::pointerdown, move |_| with_run(&|run| run.note_outside(false))),
         window_event_listener(ev::pointerup, move |_| with_run(&|run| run.note_outside(false))),
-        window_event_listener(ev::keydown, on_key),
-        window_event_listener(ev::blur, move |_| dom::after(0, move || with_run(&take_focus_back))),
+        window_event_listener(ev::keydown, move |key| with_run(&|run| run.note_outside(typing::is_tab(&key)))),
     ];
     let interval = Duration::from_millis(Watchdog::PING_INTERVAL_MS.into());
     let pings = set_interval_with_handle(move || with_run(&Run::ping), interval).ok();

@@ -109,11 +109,11 @@ impl Run {
         self.gate.note_outside(may_enter, dom::now());
     }
 
-    pub fn has_focus(&self) -> bool {
+    fn has_focus(&self) -> bool {
         document().active_element().is_some_and(|focused| self.iframe.is_same_node(Some(&focused)))
     }
 
-    pub fn is_pointed_at(&self) -> bool {
+    fn is_pointed_at(&self) -> bool {
         dom::is(&self.iframe, ":hover")
     }
 

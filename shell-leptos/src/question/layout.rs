@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::{Session, actions, comments, ending};
 use crate::parts::live;
-use crate::preview::Preview;
+use crate::preview::{Preview, app};
 use crate::{content, control, dom, parts, sight};
 
 /// Opening prose up to this long reads as part of the question. More than that is evidence.
@@ -32,7 +32,10 @@ pub fn view(session: Session, is_embedded: bool) -> AnyView {
     let has_diff = about(|spec| spec.content.iter().any(|block| matches!(block, Block::Diff(_))));
     let is_preview_on_top = about(|spec| spec.preview.position == Position::Top);
     let has_preview = Memo::new(move |_| definition.read().plan().opens_frame);
+    let is_app = about(|spec| spec.preview.is_app());
+    provide_context(app::Stage::new(session));
     let arrangement = move || match (has_controls.get(), has_evidence.get(), has_preview.get()) {
+        _ if is_app.get() && !is_preview_on_top.get() => "with-app",
         (true, _, true) if !is_preview_on_top.get() => "with-preview",
         (true, true, false) => "with-evidence",
         _ if has_diff.get() => "wide",
@@ -40,7 +43,8 @@ pub fn view(session: Session, is_embedded: bool) -> AnyView {
     };
     let preview = move || {
         let height = move || format!("{}px", definition.read().spec.preview.height);
-        view! { <section class="preview" aria-label="Preview" style=("--preview-height", height)><Preview /></section> }
+        let inside = live(move || if is_app.get() { untrack(app::view) } else { view! { <Preview /> }.into_any() });
+        view! { <section class="preview" aria-label="Preview" style=("--preview-height", height)>{inside}</section> }
     };
     let changed = Memo::new(move |_| session.hub.read(Desk::changed_parts));
     Effect::new(move || {

@@ -20,7 +20,7 @@ pub fn parse(text: &str, file: &str) -> Result<Config, Invalid> {
     let source = Source { file, text };
     let document = Document::parse(text).map_err(|error| source.syntax_error(&error))?;
     let root = Section { source, path: String::new(), span: None, table: document.as_table() };
-    root.allow_only(&["default_backend", "allow_remote_prompts", "backends", "hooks", "projects"])?;
+    root.allow_only(&["default_backend", "allow_remote_prompts", "apps", "backends", "hooks", "projects"])?;
 
     let mut backends = Vec::new();
     if let Some(all) = root.section("backends")? {
@@ -33,6 +33,7 @@ pub fn parse(text: &str, file: &str) -> Result<Config, Invalid> {
         file: file.to_owned(),
         default_backend: root.string("default_backend")?,
         allows_remote_prompts,
+        shows_apps_remotely: shows_apps_remotely(&root)?,
         backends,
         hooks: hook_rules(&root)?,
     };
@@ -42,6 +43,12 @@ pub fn parse(text: &str, file: &str) -> Result<Config, Invalid> {
         }
         Some(_) | None => Ok(config),
     }
+}
+
+fn shows_apps_remotely(root: &Section) -> Result<bool, Invalid> {
+    let Some(apps) = root.section("apps")? else { return Ok(false) };
+    apps.allow_only(&["other_devices"])?;
+    Ok(apps.flag("other_devices")?.unwrap_or(false))
 }
 
 fn hook_rules(root: &Section) -> Result<Vec<HookRule>, Invalid> {

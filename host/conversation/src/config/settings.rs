@@ -16,6 +16,8 @@ pub struct Config {
     pub(super) default_backend: Option<String>,
     /// Whether a page on another machine may send prompts.
     pub allows_remote_prompts: bool,
+    /// Whether a running app that a question names is shown to other devices.
+    pub shows_apps_remotely: bool,
     pub backends: Vec<BackendConfig>,
     pub(super) hooks: Vec<HookRule>,
 }

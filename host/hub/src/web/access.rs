@@ -100,7 +100,7 @@ fn parameter(request: &Request, name: &str) -> Option<String> {
     Query::<HashMap<String, String>>::try_from_uri(request.uri()).ok()?.0.remove(name)
 }
 
-fn check_origin(hub: &Hub, request: &Request) -> Result<Address, &'static str> {
+pub fn check_origin(hub: &Hub, request: &Request) -> Result<Address, &'static str> {
     let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     let host = text(header::HOST).unwrap_or_default();
     // A fixed list, because a name that merely resolves to this machine may be anyone's.

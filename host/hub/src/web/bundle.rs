@@ -38,7 +38,7 @@ fn folder_of<'a>(hub: &'a Hub, name: &str) -> Option<&'a std::path::Path> {
     hub.settings.web_dir.as_deref().filter(|_| !name.starts_with("three/"))
 }
 
-fn read(hub: &Hub, name: &str) -> Option<Vec<u8>> {
+pub fn read(hub: &Hub, name: &str) -> Option<Vec<u8>> {
     if let Some(dir) = folder_of(hub, name) {
         let stays_inside = std::path::Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         return stays_inside.then(|| std::fs::read(dir.join(name)).ok())?;

@@ -2,9 +2,9 @@
 
 pub mod access;
 mod api;
-mod bundle;
+pub mod bundle;
 mod evidence;
-mod frame;
+pub mod frame;
 mod library;
 mod rounds;
 mod shell;
@@ -21,11 +21,12 @@ use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use tokio::net::TcpListener;
 
-use super::Hub;
 use super::ports::Ports;
+use super::{Hub, apps};
 
 pub async fn serve(hub: &Arc<Hub>, ports: Ports) -> anyhow::Result<()> {
     let frame = frame::routes().route_layer(middleware::from_fn_with_state(Arc::clone(hub), access::require_key));
+    let frame = frame.route(apps::SCRIPT_PATH, get(apps::routes::mock_up_script));
     tokio::try_join!(serve_origin(hub, ports.shell, shell::routes(hub)), serve_origin(hub, ports.frame, frame))?;
     Ok(())
 }
@@ -34,6 +35,7 @@ async fn serve_origin(hub: &Arc<Hub>, listener: TcpListener, routes: Router<Arc<
     let app = routes
         .route("/static/{*name}", get(bundle::serve))
         .layer(middleware::from_fn_with_state(Arc::clone(hub), access::identify))
+        .layer(middleware::from_fn(apps::refuse_proxied))
         .layer(middleware::map_response(add_common_headers))
         .with_state(Arc::clone(hub))
         .into_make_service_with_connect_info::<std::net::SocketAddr>();

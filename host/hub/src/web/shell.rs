@@ -11,7 +11,7 @@ use axum::{Extension, Router};
 
 use super::access::{self, Address, Peer};
 use super::{api, bundle, evidence, library, rounds, socket};
-use crate::{Hub, conversations};
+use crate::{Hub, apps, conversations};
 
 pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
     let admitted = Router::new()
@@ -25,6 +25,7 @@ pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
         .route("/api/session/{id}/view", get(rounds::view))
         .route("/api/session/{id}/view/{layout}/{digest}/{part}/{chunk}", get(rounds::chunk))
         .route("/api/session/{id}/source", post(rounds::source))
+        .route("/api/session/{id}/app", post(apps::routes::availability))
         .route("/api/fence", post(evidence::fence))
         .route(
             "/api/session/{id}/image",

@@ -1,0 +1,88 @@
+//! One life of the app's frame, from its element's creation to its removal.
+
+use agentui_core::preview::Watchdog;
+use agentui_core::preview::app::{FromApp, Target, ToApp};
+use agentui_frame::port;
+use js_sys::{Reflect, encode_uri_component};
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlIFrameElement, MessageEvent, Window};
+
+use crate::question::Session;
+
+/// Our script says nothing this long.
+const LONGEST_MESSAGE: usize = 256 * 1024;
+const CONFINED: &str = "allow-scripts allow-same-origin";
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Source {
+    /// By the id of its copy.
+    MockUp(String),
+    App {
+        target: Target,
+        offset: i32,
+        pass: Option<String>,
+    },
+}
+
+pub struct Frame {
+    iframe: HtmlIFrameElement,
+    /// A running app lies inside an empty page, whose policy keeps it to its own origin.
+    is_held: bool,
+    pub origin: String,
+    pub watchdog: Watchdog,
+}
+
+impl Frame {
+    pub fn open(session: Session, source: &Source, path: &str, parent: &Element) -> Option<Self> {
+        let iframe: HtmlIFrameElement = document().create_element("iframe").ok()?.unchecked_into();
+        let about = format!("{}?key={}", *session.id.read_value(), *session.key.read_value());
+        let (origin, address, title) = match source {
+            Source::MockUp(_) => {
+                iframe.set_name(&ToApp::frame_name(&session.definition.read().spec.preview, session.values()));
+                iframe.set_attribute("sandbox", CONFINED).ok()?;
+                (port::neighbour(1), format!("/mock-up/{about}"), "The mock-up")
+            }
+            Source::App { offset, pass, .. } => {
+                let pass = pass.as_ref().map(|pass| format!("&pass={pass}")).unwrap_or_default();
+                (port::neighbour(*offset), format!("/app/{about}&at={}{pass}", encode_uri_component(path)), "The app")
+            }
+        };
+        iframe.set_title(title);
+        iframe.set_src(&(port::neighbour(1) + &address));
+        parent.append_child(&iframe).ok()?;
+        Some(Self { iframe, is_held: matches!(source, Source::App { .. }), origin, watchdog: Watchdog::default() })
+    }
+
+    fn window(&self) -> Option<Window> {
+        let outer = self.iframe.content_window()?;
+        if !self.is_held {
+            return Some(outer);
+        }
+        Reflect::get_u32(&outer, 0).ok().filter(|inner| !inner.is_undefined()).map(JsCast::unchecked_into)
+    }
+
+    pub fn post(&self, message: &ToApp) {
+        // Until our script has spoken, the frame may still be empty, and the browser would log each message.
+        if let (true, Some(window), Ok(text)) =
+            (self.watchdog.has_heard(), self.window(), serde_json::to_string(message))
+        {
+            let _ = window.post_message(&text.into(), &self.origin);
+        }
+    }
+
+    pub fn read(&self, event: &MessageEvent) -> Option<FromApp> {
+        let text = port::text_from(event, &self.window()?, &self.origin)?;
+        serde_json::from_str(Some(&text).filter(|text| text.len() <= LONGEST_MESSAGE)?).ok()
+    }
+
+    pub fn focus(&self) {
+        self.window().map(|window| window.focus());
+    }
+}
+
+impl Drop for Frame {
+    fn drop(&mut self) {
+        self.iframe.remove();
+    }
+}

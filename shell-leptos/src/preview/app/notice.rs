@@ -1,0 +1,81 @@
+//! What the stage says in the app's place, and under it.
+
+use agentui_core::preview::app::Availability;
+use leptos::prelude::*;
+
+use super::{Life, Stage, access};
+use crate::icon::{Icon, icon};
+use crate::parts::live;
+use crate::pointer;
+
+pub fn cover(stage: Stage) -> AnyView {
+    let session = stage.session;
+    let Some(target) = stage.target.get() else {
+        let run = move || stage.requested.set(session.definition.read_untracked().spec.preview.asset.clone());
+        let why = "The agent wrote it. Over this connection, a fault in it could freeze the page.";
+        return stage.source().is_none().then(|| say("A mock-up", why, offer("Run the preview", run))).into_any();
+    };
+    let (name, nothing) = (target.authority(), ().into_any());
+    match stage.access.get() {
+        _ if session.has_ended() => say(&name, "The app is shown only while its question is open.", nothing),
+        None => view! { <p class="preview-cover waiting" role="status">"Loading the preview…"</p> }.into_any(),
+        Some(Err(why)) => say(&format!("{name} cannot be shown"), &why, nothing),
+        Some(Ok(Availability::NeedsConsent)) => {
+            let why = format!(
+                "The agent wants to show what is running at this address, and to hear of its errors. Allow it if that is \
+                 your own dev server. You are asked once for this port in {}.",
+                session.row.read().asker.project_name()
+            );
+            say(&name, &why, offer("Show this app", move || access::ask(stage, true)))
+        }
+        Some(Ok(Availability::OnlyLocal)) => {
+            let how = "To see it over your own network, set other_devices = true under [apps] in config.toml. You can \
+                still answer here.";
+            say(&format!("{name} is shown only on the agent's machine"), how, nothing)
+        }
+        Some(Ok(Availability::Showing(showing))) if !showing.is_running => say(
+            &format!("{name} has stopped"),
+            "It comes back here as soon as it runs again. You can still answer.",
+            nothing,
+        ),
+        Some(Ok(Availability::Showing(_))) => nothing,
+    }
+}
+
+fn say(heading: &str, text: &str, action: AnyView) -> AnyView {
+    view! { <div class="preview-cover" role="status"><strong>{heading.to_owned()}</strong><p>{text.to_owned()}</p>{action}</div> }
+        .into_any()
+}
+
+fn offer(label: &'static str, accept: impl Fn() + 'static) -> AnyView {
+    view! { <button on:click=move |_| (!pointer::is_echo()).then(&accept).unwrap_or_default()>{label}</button> }
+        .into_any()
+}
+
+/// They lie over the app's foot, so that the app is not laid out anew when one appears.
+pub fn lines(stage: Stage) -> AnyView {
+    let line = |tone: &'static str, text: String, close: Option<AnyView>| {
+        view! { <p class=tone><span>{text}</span>{close}</p> }.into_any()
+    };
+    let closer = |close: Box<dyn Fn()>| {
+        let button = view! { <button class="quiet square" aria-label="Close this message" on:click=move |_| close()>{icon(Icon::Cross)}</button> };
+        Some(button.into_any())
+    };
+    let hint = move || {
+        let text = match stage.life.get() {
+            _ if stage.source().is_none() => return None,
+            Life::Loading => "Loading…",
+            Life::Silent => "This page is not responding, so it cannot be tuned. Try Reload.",
+            Life::Live if stage.is_pointing.get() => "Press an element, or use the arrow keys and Enter. Escape stops.",
+            Life::Live => return None,
+        };
+        Some(line("plain", text.to_owned(), None))
+    };
+    let unmatched = move || {
+        let selectors = stage.unmatched.get().join(", ");
+        let close = closer(Box::new(move || stage.unmatched.set(Vec::new())));
+        (!selectors.is_empty()).then(|| line("warn", format!("Nothing on this page matches {selectors}"), close))
+    };
+    let fault = move || Some(line("bad", stage.fault.get()?.message, closer(Box::new(move || stage.fault.set(None)))));
+    view! { <div class="app-notices" role="status">{live(fault)}{live(unmatched)}{live(hint)}</div> }.into_any()
+}
