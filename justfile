@@ -19,6 +19,10 @@ demo-computed: build
     rustc --edition 2024 --crate-type cdylib {{ wasm }} -O -C strip=symbols examples/backoff/module.rs -o target/backoff.wasm
     cargo run --locked -- ask --spec examples/backoff/question.json
 
+# Start a small dev server, and tune its page live in your browser
+demo-app: build
+    node examples/app/demo.mjs target/debug/agentui
+
 # Build, and put `agentui` in cargo's bin folder
 install:
     cargo install --locked --path host --bin agentui
@@ -26,7 +30,7 @@ install:
 # Lint everything, then run the Rust tests and drive the binary from outside
 test: lint
     cargo test --locked
-    {{ node_test }} $(ls tests/*/*.test.mjs | grep -vE '^tests/(agents|live|package)')
+    {{ node_test }} $(ls tests/*/*.test.mjs | grep -vE '^tests/(agents|frameworks|live|package)')
 
 # Try real models and real clients. The first run installs them, with micromamba, python3 and npm
 test-live: build
@@ -36,6 +40,10 @@ test-live: build
 # Drive the real Claude Code, Codex, Gemini CLI and OpenCode against a scripted model. It needs Linux
 test-agents *names: build
     tests/agents/run "$@"
+
+# Tune and point at React, Vue, Svelte and Next apps. The first run installs them from npm
+test-apps *names: build
+    tests/frameworks/run "$@"
 
 # 50 agents and 10 tabs ask and answer 5,000 questions while hubs, agents and sockets are killed
 storm seed="1": build
@@ -67,7 +75,7 @@ lint: build
 
 # ShellCheck and Ruff
 lint-scripts:
-    shellcheck x .ci/run fuzz/run tests/agents/run tests/live/run
+    shellcheck x .ci/run fuzz/run tests/agents/run tests/frameworks/run tests/live/run
     ruff check --no-cache tests/live
     ruff format --no-cache --check tests/live
 
@@ -76,7 +84,7 @@ format:
     npx prettier --log-level warn --write .
 
 # Measure a release build. Name some of tests/bench to run only those
-bench *names="launch hooks memory latency page inbox terminal prompt preview computed diff plan rounds library conversations neighbours":
+bench *names="launch hooks memory latency page inbox terminal prompt preview app computed diff plan rounds library conversations neighbours":
     cargo build --locked --release --bin agentui --example bare-rmcp
     for name in {{ names }}; do AGENTUI_BIN="$PWD/target/release/agentui" node "tests/bench/$name.mjs" || exit; done
 

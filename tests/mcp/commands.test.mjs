@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { devServer } from "../app/support.mjs";
 import { agent, post } from "../support/agent.mjs";
 import { root, sandbox } from "../support/sandbox.mjs";
 import { tab } from "../support/tab.mjs";
@@ -53,7 +54,7 @@ test("completions cover the subcommands, and --help names every variable that th
 test("every tool call in the skill and the docs is accepted", async (t) => {
   const box = await sandbox(t);
   for (const name of ["README.md", "Cargo.toml"]) copyFileSync(join(root, name), join(box.project, name));
-  const claude = await agent(box);
+  const [claude, dev] = [await agent(box), await devServer(t)];
   const files = [
     "README.md",
     ...["docs", "skills/agentui"].flatMap((folder) =>
@@ -63,7 +64,7 @@ test("every tool call in the skill and the docs is accepted", async (t) => {
   let count = 0;
   for (const file of files.filter((name) => name.endsWith(".md"))) {
     for (const [, text] of readFileSync(join(root, file), "utf8").matchAll(/^```json\n([^]*?)^```/gm)) {
-      const { tool, arguments: args } = JSON.parse(text);
+      const { tool, arguments: args } = JSON.parse(text.replace("http://localhost:5173", dev.origin));
       if (!tool) continue;
       const { sessionId } = await claude.call("ui_ask", { question: "A question for the example to name" });
       const result = await claude.raw(tool, {

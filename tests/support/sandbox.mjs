@@ -79,7 +79,7 @@ export async function until(probe, what = probe.toString()) {
   }
 }
 
-async function freePortPair() {
+export async function freePortPair() {
   for (;;) {
     // Below the range that the system hands out, so nothing takes the pair before the hub does.
     const port = 10_000 + 2 * Math.floor(Math.random() * 10_000);
