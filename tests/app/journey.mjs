@@ -15,10 +15,10 @@ export async function journey(t, url, { edit, keepsState }) {
   await drag(page, slider, 1);
   await hasStyle(card, "padding-top", "48px");
 
-  await app.locator("[data-ready]").first().waitFor({ timeout: 120_000 });
+  await app.locator("[data-ready]").first().waitFor({ timeout: 60_000 });
   await app.locator("html").evaluate(() => (window.isSamePage = true));
   edit();
-  await button.getByText("Sold 0").waitFor({ timeout: 120_000 });
+  await button.getByText("Sold 0").waitFor({ timeout: 60_000 });
   await hasStyle(card, "padding-top", "48px");
   assert.equal(await card.evaluate(() => window.isSamePage === true), keepsState);
 

@@ -54,7 +54,8 @@ impl Tool {
             }
             Self::Create => {
                 "Open a full question with live controls and a preview, for tuning by eye over several rounds. Colours, \
-                 sizes, fonts, easings and vectors are previewed automatically. Returns at once; follow with ui_wait, \
+                 sizes, fonts, easings and vectors are previewed automatically, but their running app is better: \
+                 spec.preview: {url, css with {{control_id}}}. Returns at once; follow with ui_wait, \
                  revise with ui_update. ui_schema lists every field. follows and replies are as in ui_ask, which is for a \
                  simple question."
             }
@@ -209,7 +210,6 @@ fn control() -> Value {
         "options": array(any_of(&["string", "object"])),
         "other": plain("boolean"),
         "required": plain("boolean"),
-        "alpha": plain("boolean"),
         "axes": array(plain("object")),
     });
     object(fields, &["id"])
@@ -240,13 +240,10 @@ fn or_any_object(typed: Value) -> Value {
 fn preview() -> Value {
     let ids = array(plain("string"));
     let panel = object(json!({ "view": names(Topic::View.types()), "controls": ids }), &["view", "controls"]);
-    let fields = json!({
-        "url": described("string", "The person's running app, on localhost: best for tuning UI. They can also point at elements"),
-        "path": described("string", "Or a self-contained HTML mock-up"),
-        "css": described("string", "Live rules for it: .card { padding: {{control_id}}px }"),
-        "auto": plain("boolean"),
-        "views": array(panel),
-    });
+    let mut fields = json!({ "auto": plain("boolean"), "views": array(panel) });
+    for name in ["url", "path", "css"] {
+        fields[name] = plain("string");
+    }
     object(fields, &[])
 }
 
