@@ -74,6 +74,11 @@ impl Fault {
         Self::new(&format!("The app threw: {message}"), frames.trim_start_matches('\n'))
     }
 
+    pub fn app_never_loaded(proxy: &str) -> Self {
+        let causes = "It may still be compiling, or not be HTML. Over SSH, that port must be forwarded too.";
+        Self::new(&format!("The app has not loaded from its proxy at {proxy}. {causes}"), "")
+    }
+
     pub fn app_stopped(origin: &str) -> Self {
         Self::new(&format!("Nothing is listening at {origin} any more. The preview recovers once it runs again."), "")
     }

@@ -10,7 +10,7 @@ const OVERLAY_CSS = `
   .aim { outline: 2px solid #4a5bd9; background: #4a5bd91f }
   .aim::before { bottom: calc(100% + 4px); left: -2px; padding: 0 6px; border-radius: 4px }
   .aim.high::before { top: 2px; bottom: auto; left: 2px }
-  .mark::before { top: -10px; left: -10px; width: 20px; border-radius: 50%; text-align: center; outline: 2px solid }
+  .mark::before { top: -15px; left: -15px; width: 20px; border-radius: 50%; text-align: center; outline: 2px solid }
   .mark.high::before { top: 2px; left: 2px }`;
 
 /** @type {{aimed: Element | null, marked: import("./link.js").Adjusted[], isHidden: boolean}} */
@@ -46,7 +46,7 @@ function draw() {
     );
     const { x, y, width, height } = element?.getBoundingClientRect() ?? new DOMRect();
     box.hidden = width + height === 0;
-    box.className = y < (kind === "aim" ? 24 : 10) ? `${kind} high` : kind;
+    box.className = y < (kind === "aim" ? 24 : 15) ? `${kind} high` : kind;
     box.dataset.label = kind === "aim" ? `${label}  ${Math.round(width)} × ${Math.round(height)}` : label;
     Object.assign(box.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   }

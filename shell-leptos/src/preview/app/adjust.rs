@@ -40,6 +40,14 @@ pub(super) fn view(stage: Stage, note: Memo<Note>, key: String, selector: String
         measure();
     });
     let is_found = Memo::new(move |_| stage.measured.read().get(&key).map(|styles| !styles.is_empty()));
+    // A new note has the focus before it has its controls, which would be left behind the answer bar.
+    Effect::new(move || {
+        if is_found.get() == Some(true) {
+            dom::after_redraw(|| {
+                dom::find(".note-card:has(> textarea:focus)").iter().for_each(|card| dom::reveal(card))
+            });
+        }
+    });
     let group = RwSignal::new(0);
     let tab = move |(place, (name, _)): (usize, &(&'static str, _))| {
         let is_open = move || (group.get() == place).to_string();

@@ -66,6 +66,7 @@ pub fn ping(stage: Stage) {
     stage.life.set(Life::Silent);
     stage.is_pointing.set(false);
     match alarm {
+        Alarm::NeverLoaded if stage.target.read_untracked().is_some() => fail(stage, Fault::app_never_loaded(&origin)),
         Alarm::NeverLoaded => fail(stage, Fault::never_loaded(&origin)),
         Alarm::Hung if stage.target.read_untracked().is_none() => {
             stage.frame.set_value(None);

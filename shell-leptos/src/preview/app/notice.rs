@@ -21,12 +21,9 @@ pub fn cover(stage: Stage) -> AnyView {
         None => view! { <p class="preview-cover waiting" role="status">"Loading the preview…"</p> }.into_any(),
         Some(Err(why)) => say(&format!("{name} cannot be shown"), &why, nothing),
         Some(Ok(Availability::NeedsConsent)) => {
-            let why = format!(
-                "The agent wants to show what is running at this address, and to hear of its errors. Allow it if that is \
-                 your own dev server. You are asked once for this port in {}.",
-                session.row.read().asker.project_name()
-            );
-            say(&name, &why, offer("Show this app", move || access::ask(stage, true)))
+            let why = "The agent wants to show what is running at this address, and to hear of its errors. Allow it if \
+                that is your own dev server. You are asked once for each project and port.";
+            say(&name, why, offer("Show this app", move || access::ask(stage, true)))
         }
         Some(Ok(Availability::OnlyLocal)) => {
             let how = "To see it over your own network, set other_devices = true under [apps] in config.toml. You can \
