@@ -50,7 +50,9 @@ impl Tool {
                  Show real evidence in content, by path or git so that you paste nothing. Values not in `touched` are your own defaults, not decisions, and \
                  silence is never a yes. For a revised diff or plan, pass the earlier sessionId as follows: they see what \
                  changed, with their notes. Answer those with replies: [{to: a note's id, text: Markdown}]. On a diff, \
-                 partial: true lets them reject single files."
+                 partial: true lets them reject single files. To tune a UI, show their running app: preview: {url: \
+                 \"http://localhost:5173\", css: \".card { padding: {{control_id}}px }\"}, or path for an HTML mock-up. \
+                 They can also point at its elements and adjust them."
             }
             Self::Create => {
                 "Open a full question with live controls and a preview, for tuning by eye over several rounds. Colours, \

@@ -53,12 +53,15 @@ pub struct Opening {
 pub async fn availability(
     State(hub): State<Arc<Hub>>,
     Extension(peer): Extension<Peer>,
+    Extension(browser): Extension<Address>,
     Path(id): Path<String>,
     body: Bytes,
 ) -> Result<Json<Availability>, BoardError> {
     let asking: Asking = serde_json::from_slice(&body).map_err(|error| super::refusal(error.to_string()))?;
     let app = hub.open_app(&id).await?.filter(|app| app.target.origin() == asking.origin).ok_or(Refusal::Stale)?;
-    if !peer.is_loopback && !hub.offer_to_other_devices(&app).await {
+    // A tunnel carries only the hub's own two ports.
+    let is_tunnelled = browser.origin(0).starts_with("https:");
+    if is_tunnelled || !peer.is_loopback && !hub.offer_to_other_devices(&app).await {
         return Ok(Json(Availability::OnlyLocal));
     }
     if asking.allow {
