@@ -17,7 +17,8 @@ async function showMockUp(t, html, options) {
 }
 
 test("a mock-up is tuned and pointed at, and outlives its file in a saved widget", async (t) => {
-  const { box, asker, asked, page, app, slider, point, call } = await showMockUp(t, CARDS);
+  const { box, asker, asked, page, app, slider, point, call } = await showMockUp(t, `${CARDS}<a href="/docs">Docs</a>`);
+  await app.getByRole("link").click();
   rmSync(join(box.project, "mock.html"));
   await slider.fill("40");
   await hasStyle(app.locator(".card").first(), "padding-top", "40px");

@@ -29,13 +29,14 @@ test("a plain server-rendered page: drag, reload on save, point, adjust, answer"
 test("a pick activates nothing, by mouse, finger or keyboard, and its selector matches only it", async (t) => {
   const body = `<div id="twin"><a href="/gone">Link</a></div><div id="twin"><a href="/gone">Other</a></div>
     <input type="checkbox" class="w-1/2 2xl:p-4"><input type="password" value="hunter2"><button disabled>Off</button>
+    <iframe title="Embedded" srcdoc="<body style=height:100vh onpointerdown=parent.heard.push(1)>"></iframe>
     <script>window.heard = []; for (const name of ["pointerdown", "mousedown", "touchend", "click", "keydown"])
       addEventListener(name, () => heard.push(name), true)</script>`;
   const dev = await devServer(t, { "/": pageOf(body) });
   const { asker, asked, page, app, point, pointButton } = await showApp(t, about(dev.origin, { css: "" }), {
     hasTouch: true,
   });
-  const picked = ["a >> nth=1", "[type=checkbox]", "[type=password]", "button"].map((selector) =>
+  const picked = ["a >> nth=1", "[type=checkbox]", "[type=password]", "button", "iframe"].map((selector) =>
     app.locator(selector),
   );
   for (const element of picked) await point(element, { force: true });
@@ -44,12 +45,12 @@ test("a pick activates nothing, by mouse, finger or keyboard, and its selector m
   await pointButton.click();
   await page.getByText("Press an element").waitFor();
   await app.getByText("Link").tap();
-  await cards.nth(4).waitFor();
+  await cards.nth(5).waitFor();
   await pointButton.focus();
   await page.keyboard.press("Space");
   await until(() => app.locator("body").evaluate(() => document.hasFocus()));
   for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-  await cards.nth(5).waitFor();
+  await cards.nth(6).waitFor();
   picked.push(app.getByText("Link"), app.locator("body > div").last());
 
   assert.deepEqual(await app.locator("body").evaluate(() => [window.heard, location.pathname]), [[], "/"]);
@@ -66,7 +67,7 @@ test("a pick activates nothing, by mouse, finger or keyboard, and its selector m
   const { annotations } = (await asker.ending(asked.sessionId)).output;
   assert.deepEqual(
     annotations.map(({ element }) => element.text),
-    ["Other", "", "", "Off", "Link", "Other"],
+    ["Other", "", "", "Off", "Embedded", "Link", "Other"],
   );
 });
 

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import WebSocket, { WebSocketServer } from "ws";
 
@@ -40,6 +41,8 @@ test("the app is asked as if directly, and only a page gains our script", async 
   const { box, dev, port } = await proxied(t, {
     "/echo": (request, response) => request.pipe(response),
     "/latin": (_, response) => response.writeHead(200, { "content-type": "text/html", etag: '"1"' }).end(latin),
+    "/zipped": (_, response) =>
+      response.writeHead(200, { "content-type": "text/html", "content-encoding": "gzip" }).end(gzipSync(pageOf("Hi"))),
     "/links": (request, response) =>
       response.writeHead(200, { "content-type": "text/html" }).end(`<a href="http://${request.headers.host}/x">`),
   });
@@ -59,6 +62,7 @@ test("the app is asked as if directly, and only a page gains our script", async 
   assert.deepEqual([before, before + after], ["<!doctype html><html><head>", latin.toString("latin1")]);
   const framing = `frame-ancestors ${box.url} http://127.0.0.1:${box.port + 1} 'self'`;
   assert.deepEqual([page.headers["content-security-policy"], page.headers.etag], [framing, undefined]);
+  assert.match((await ask(port, "/zipped", { headers: HTML })).text, /<head><script src=.*Hi<\/body><\/html>$/);
   assert.ok((await ask(port, "/links", { headers: HTML })).text.endsWith(`<a href="${own}/x">`));
 });
 

@@ -1,5 +1,5 @@
 // Noticing rules that do nothing, and errors that nothing caught.
-import { currentPath, firstMatch, tellPage } from "./link.js";
+import { currentPath, firstMatch, isMockUp, tellPage } from "./link.js";
 
 /** An app draws after it has loaded, so a selector gets this many looks, a second apart, before it is reported. */
 const LOOKS = 3;
@@ -35,7 +35,9 @@ export function lookForMatches() {
 export function reportErrors() {
   const report = (/** @type {unknown} */ thrown, /** @type {string} */ place) => {
     const stack = thrown instanceof Error && thrown.stack?.includes("://") ? thrown.stack : place;
-    tellPage({ error: { message: String(thrown), stack: stack.replaceAll(location.origin, "") } });
+    // A mock-up's address has its question's key in it.
+    const [own, name] = isMockUp ? [location.href.split("#")[0], "mock-up.html"] : [location.origin, ""];
+    tellPage({ error: { message: String(thrown), stack: stack.replaceAll(own, name) } });
   };
   addEventListener("error", ({ error, message, filename, lineno, colno }) => {
     // A browser reports this by itself, and it is harmless.

@@ -46,3 +46,6 @@ export function firstMatch(selector) {
 
 /** Whether a note was made on this page. One on a mock-up has no path. @param {Adjusted} note */
 export const isHere = ({ path }) => !path || path.split(/[?#]/)[0] === location.pathname;
+
+/** A running app has an empty page between it and ours. */
+export const isMockUp = window.parent === window.top;

@@ -1,7 +1,7 @@
 // The script that goes into the person's app, or an agent's mock-up, before any of its own.
 import { lookForMatches, reportErrors, startChecking } from "./checks.js";
 import { computedStyles } from "./describe.js";
-import { currentPath, firstMatch, hearPage, isHere, tellPage } from "./link.js";
+import { currentPath, firstMatch, hearPage, isHere, isMockUp, tellPage } from "./link.js";
 import { setOverlay } from "./overlay.js";
 import { listenForPointing, setPointing } from "./pointing.js";
 import { keepSheets, setAdjusted, setComparing, setTuned, unadjusted } from "./sheets.js";
@@ -80,7 +80,10 @@ function listenForComparing() {
 function openElsewhere(event) {
   const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
   if (!link || event.defaultPrevented || !link.protocol.startsWith("http")) return;
-  if (link.origin !== location.origin) {
+  if (isMockUp) {
+    // It is one page, and its links lead nowhere.
+    if (link.href.split("#")[0] !== location.href.split("#")[0]) event.preventDefault();
+  } else if (link.origin !== location.origin) {
     event.preventDefault();
     open(link.href, "_blank", "noopener");
   } else if (link.target === "_top" || link.target === "_parent") {

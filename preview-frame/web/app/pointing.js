@@ -2,6 +2,7 @@
 import { describe } from "./describe.js";
 import { tellPage } from "./link.js";
 import { setOverlay } from "./overlay.js";
+import { setAiming } from "./sheets.js";
 
 const PRESSES = ["pointerdown", "pointerup", "mousedown", "mouseup", "touchstart", "touchend", "click", "dblclick"];
 /** The click that ends a press comes after the pick, and so may the second half of a double click. */
@@ -21,7 +22,7 @@ let aimed = null;
 
 /** @param {boolean} isOn */
 export function setPointing(isOn) {
-  isPointing = isOn;
+  setAiming((isPointing = isOn));
   aim(null);
 }
 
@@ -44,6 +45,13 @@ function aim(element) {
 /** A disabled button gets no events of its own, and a part of an icon is never what is meant. @param {MouseEvent} at */
 function under({ clientX, clientY }) {
   const element = document.elementFromPoint(clientX, clientY);
+  const isHit = (/** @type {Element} */ frame) => {
+    const { left, right, top, bottom } = frame.getBoundingClientRect();
+    return left <= clientX && clientX < right && top <= clientY && clientY < bottom;
+  };
+  // A frame takes no presses while pointing, so the browser gives its parent.
+  const frame = [...(element?.querySelectorAll(":scope > :is(iframe, embed, object)") ?? [])].find(isHit);
+  if (frame) return frame;
   return element instanceof SVGElement ? (element.ownerSVGElement ?? element) : element;
 }
 

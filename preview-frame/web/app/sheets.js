@@ -1,6 +1,10 @@
 // Our rules. They are adopted sheets, which no hot reload replaces, no framework sees, and no policy forbids.
 
-const [tuned, adjusted] = [new CSSStyleSheet(), new CSSStyleSheet()];
+const [tuned, adjusted, aiming] = [new CSSStyleSheet(), new CSSStyleSheet(), new CSSStyleSheet()];
+const OURS = [adjusted, tuned, aiming];
+/** A press in a frame of the app's own would go to that frame, and never be heard here. */
+const AIMING =
+  "@layer agentui { * { cursor: crosshair !important } iframe, embed, object { pointer-events: none !important } }";
 /** Of two important declarations, the one in the earlier layer wins. */
 const LAYER_ORDER = "@layer agentui-adjusted, agentui;";
 /** @type {WeakSet<CSSStyleSheet>} */
@@ -25,6 +29,11 @@ export function setAdjusted(elements) {
   });
 }
 
+/** @param {boolean} isOn */
+export function setAiming(isOn) {
+  aiming.replaceSync(isOn ? AIMING : "");
+}
+
 /** @param {boolean} isOff */
 export function setComparing(isOff) {
   atOnce(() => (tuned.disabled = adjusted.disabled = isOff));
@@ -41,9 +50,9 @@ export function unadjusted(read) {
 
 /** Call it now and then, since the app can replace the adopted sheets, and its own come and go. */
 export function keepSheets() {
-  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== tuned && sheet !== adjusted);
-  if (document.adoptedStyleSheets.length !== others.length + 2) {
-    document.adoptedStyleSheets = [...others, adjusted, tuned];
+  const others = document.adoptedStyleSheets.filter((sheet) => !OURS.includes(sheet));
+  if (document.adoptedStyleSheets.length !== others.length + OURS.length) {
+    atOnce(() => (document.adoptedStyleSheets = [...others, ...OURS]));
   }
   // Adopted sheets come last, so our layers have to be named in the first sheet that has layers of its own.
   const first = [...document.styleSheets].find(hasLayers);

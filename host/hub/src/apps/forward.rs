@@ -8,7 +8,7 @@ use std::time::Duration;
 use agentui_core::preview::app::Target;
 use axum::body::Body;
 use axum::extract::Request;
-use axum::http::{StatusCode, Uri, header};
+use axum::http::{StatusCode, Uri, Version, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::future::BoxFuture;
 use hyper::upgrade::OnUpgrade;
@@ -67,13 +67,16 @@ impl Upstream {
             Ok(response) => response.map(Body::new),
             Err(_) => not_answering(&visit.target),
         };
+        // An old server closes each connection, and the browser need not.
+        *response.version_mut() = Version::HTTP_11;
         let is_upgraded = response.status() == StatusCode::SWITCHING_PROTOCOLS;
         if let Some(browser) = browser.filter(|_| is_upgraded) {
             tokio::spawn(join(browser, hyper::upgrade::on(&mut response)));
         }
-        let is_page = wants_page && headers::is_plain_html(response.headers());
+        let is_page = wants_page && headers::is_readable_html(response.headers());
+        let is_gzipped = headers::is_gzipped(response.headers());
         headers::for_browser(response.headers_mut(), visit, is_upgraded, is_page);
-        if is_page { response.map(|body| html::rewrite(body, visit)) } else { response }
+        if is_page { response.map(|body| html::rewrite(body, is_gzipped, visit)) } else { response }
     }
 }
 

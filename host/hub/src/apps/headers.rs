@@ -11,12 +11,17 @@ pub fn wants_page(request: &HeaderMap) -> bool {
 }
 
 /// Whether the reply is HTML whose tags can be read as they arrive.
-pub fn is_plain_html(response: &HeaderMap) -> bool {
+pub fn is_readable_html(response: &HeaderMap) -> bool {
     let media_type = text(response, &header::CONTENT_TYPE).unwrap_or_default().to_ascii_lowercase();
     media_type.starts_with("text/html")
         && !media_type.contains("utf-16")
         && !response.contains_key(header::CONTENT_RANGE)
-        && text(response, &header::CONTENT_ENCODING).is_none_or(|encoding| encoding == "identity")
+        && text(response, &header::CONTENT_ENCODING).is_none_or(|encoding| matches!(encoding, "identity" | "gzip"))
+}
+
+/// Some servers compress whatever they were asked for.
+pub fn is_gzipped(response: &HeaderMap) -> bool {
+    text(response, &header::CONTENT_ENCODING) == Some("gzip")
 }
 
 pub fn for_app(headers: &mut HeaderMap, visit: &Visit, wants_page: bool) {
@@ -55,7 +60,7 @@ pub fn for_browser(headers: &mut HeaderMap, visit: &Visit, is_upgraded: bool, is
     // Gives the app a process of its own, so that it cannot freeze the form.
     headers.insert("origin-agent-cluster", HeaderValue::from_static("?1"));
     if is_page {
-        remove(headers, [header::CONTENT_LENGTH, header::ETAG, header::LAST_MODIFIED]);
+        remove(headers, [header::CONTENT_LENGTH, header::CONTENT_ENCODING, header::ETAG, header::LAST_MODIFIED]);
         headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     }
 }

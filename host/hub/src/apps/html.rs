@@ -2,7 +2,11 @@
 //!
 //! It works on bytes, so a page in any encoding that extends ASCII comes out as it went in.
 
-use axum::body::{Body, Bytes};
+use std::io::Write;
+
+use axum::BoxError;
+use axum::body::Body;
+use flate2::write::MultiGzDecoder;
 use futures_util::{StreamExt, stream};
 
 use super::guard::Visit;
@@ -11,17 +15,17 @@ use super::script;
 /// Past this much of comments and blank lines, the script goes in without waiting for the head.
 const LONGEST_OPENING: usize = 64 * 1024;
 
-pub fn rewrite(body: Body, visit: &Visit) -> Body {
+pub fn rewrite(body: Body, is_gzipped: bool, visit: &Visit) -> Body {
     let link = |attribute| [&visit.target.origin(), &visit.origin].map(|origin| format!(" {attribute}=\"{origin}/"));
     let links = ["href", "src", "action"].map(link).into();
-    let rewriter = Rewriter { tag: Some(script::tag(script::PATH, &visit.nonce)), links, held: Vec::new() };
-    Body::from_stream(stream::unfold(Some((body.into_data_stream(), rewriter)), async |state| {
-        let (mut chunks, mut rewriter) = state?;
-        Some(match chunks.next().await {
-            Some(Ok(chunk)) => (Ok(Bytes::from(rewriter.feed(&chunk, false))), Some((chunks, rewriter))),
-            Some(Err(error)) => (Err(error), None),
-            None => (Ok(rewriter.feed(&[], true).into()), None),
-        })
+    let mut rewriter = Rewriter { tag: Some(script::tag(script::PATH, &visit.nonce)), links, held: Vec::new() };
+    let mut unzipping = is_gzipped.then(|| MultiGzDecoder::new(Vec::new()));
+    let chunks = body.into_data_stream().map(Some).chain(stream::iter([None]));
+    Body::from_stream(chunks.map(move |chunk| -> Result<Vec<u8>, BoxError> {
+        let Some(chunk) = chunk.transpose()? else { return Ok(rewriter.feed(&[], true)) };
+        let Some(unzipping) = &mut unzipping else { return Ok(rewriter.feed(&chunk, false)) };
+        unzipping.write_all(&chunk).and_then(|()| unzipping.flush())?;
+        Ok(rewriter.feed(&std::mem::take(unzipping.get_mut()), false))
     }))
 }
 
