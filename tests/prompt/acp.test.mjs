@@ -104,6 +104,12 @@ test("a tool that the agent used stays in the transcript, and is not sent to oth
   assert.match(promptOf(box.received()), /Assistant: Let me look.\n\nHi there\n\nUser: second$/);
 });
 
+test("what a tool was used for is recorded, even if the agent says so only later", async (t) => {
+  const box = await agent(t);
+  const [{ reply }] = await box.turns(await box.prompt("unasked"));
+  assert.deepEqual(reply, [{ note: "the agent's tool: bash" }, { note: "the agent's tool: rm -r build" }]);
+});
+
 test("a permission request with id 0 is refused as unsupported", async (t) => {
   const box = await agent(t);
   const result = await box.prompt("permission");

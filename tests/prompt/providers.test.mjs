@@ -197,6 +197,17 @@ test("a request is changed to suit a server that says what it cannot take", asyn
   assert.deepEqual([box.requests.length, box.requests[3].body.max_completion_tokens], [4, 7]);
 });
 
+test("a server that takes no tools is understood whatever its status", async (t) => {
+  for (const [status, message] of [
+    [404, "No endpoints found that support tool use."],
+    [500, "tools param requires --jinja flag"],
+  ]) {
+    const box = await scripted(t, openai, [picky((body) => body.tools && message, says("ok"), status)]);
+    assertEnded(await box.prompt("hi", "--ask"), "Success", "ok\n");
+    assert.equal(box.requests.length, 2);
+  }
+});
+
 test("a model that takes tools only without reasoning names the settings, which work", async (t) => {
   const fault = (body) => body.reasoning_effort !== "none" && "Function tools with reasoning_effort are not supported";
   const refused = await (await scripted(t, openai, [picky(fault)])).prompt("hi", "--ask");

@@ -78,6 +78,11 @@ const behaviours = {
     await client.close();
     return result === "cancelled" ? result : say(`Port ${result.output.choiceLabel}.`);
   },
+  unasked() {
+    update({ sessionUpdate: "tool_call", toolCallId: "t6", title: "bash" });
+    update({ sessionUpdate: "tool_call_update", toolCallId: "t6", title: "rm -r build", status: "in_progress" });
+    update({ sessionUpdate: "tool_call_update", toolCallId: "t6", status: "completed" });
+  },
   slowly: () => sleep(400).then(() => say("new")),
   hello() {
     say("private", "agent_thought_chunk");

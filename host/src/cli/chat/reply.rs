@@ -189,7 +189,7 @@ impl Following<'_> {
 
     fn is_time_to_ask(&self) -> bool {
         let is_typing = self.typed_at.is_some_and(|then| then.elapsed() < PAUSE_IN_TYPING);
-        !self.questions.is_empty() && !(self.is_postponed || self.is_stopping || is_typing)
+        !(self.questions.is_empty() || self.is_postponed || self.is_stopping || is_typing)
     }
 
     async fn ask(&mut self) {

@@ -75,7 +75,7 @@ impl Turn<'_> {
             .on_receive_request(
                 // In a task, because no other message is read while a handler waits.
                 async move |request: RequestPermissionRequest, responder, connection: Connection| {
-                    let call = lock(&calls).updated_call(request.tool_call);
+                    let call = lock(&calls).call_to_approve(request.tool_call);
                     connection.spawn(permission::decide(call, request.options, responder, permission_reply.clone()))
                 },
                 acp::on_receive_request!(),

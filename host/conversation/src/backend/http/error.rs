@@ -40,6 +40,7 @@ impl HttpError {
 
     /// A response that is not an event stream.
     pub fn of_response(status: StatusCode, headers: &HeaderMap, body: &str) -> Self {
+        let complaint = body.to_lowercase();
         let json: Value = serde_json::from_str(body).unwrap_or_else(|_| body.into());
         // Gemini puts its error in a list.
         let json = json.get(0).unwrap_or(&json);
@@ -53,7 +54,11 @@ impl HttpError {
             error => {
                 let fault = Self::classify(Some(status.as_u16()), error.unwrap_or(json));
                 let is_about_form = matches!(status.as_u16(), 400 | 422) && !fault.is_rejection && !fault.is_passing;
-                Self { complaint: is_about_form.then(|| body.to_lowercase()), ..fault }
+                if is_about_form || refuses_tools(&complaint) {
+                    Self { complaint: Some(complaint), ..Self::new(fault.message) }
+                } else {
+                    fault
+                }
             }
         };
         let retry_after = headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok());
@@ -99,6 +104,12 @@ impl HttpError {
             Self::new(describe("the server reported an error"))
         }
     }
+}
+
+/// As Ollama, llama.cpp, vLLM and OpenRouter say it, each with a status of its own.
+pub fn refuses_tools(complaint: &str) -> bool {
+    let phrases = ["does not support tools", "tools param requires", "enable-auto-tool-choice", "support tool use"];
+    phrases.iter().any(|phrase| complaint.contains(phrase))
 }
 
 /// The sentence in an error, wherever its server puts that.

@@ -17,7 +17,7 @@ use super::{Backend, BackendError, Completion, Request};
 use crate::asking::OfferedTool;
 use crate::reply::Reply;
 use crate::turn::{Image, Verbatim};
-use error::HttpError;
+use error::{HttpError, refuses_tools};
 use format::Settings;
 
 pub use anthropic::Anthropic;
@@ -167,10 +167,7 @@ impl Http {
         if F::amend(&mut draft.body, complaint) {
             return true;
         }
-        let takes_no_tools =
-            ["does not support tools", "tools param requires", "enable-auto-tool-choice", "support tool use"];
-        if takes_no_tools.iter().any(|phrase| complaint.contains(phrase)) && remove(&mut draft.body, "tools").is_some()
-        {
+        if refuses_tools(complaint) && remove(&mut draft.body, "tools").is_some() {
             reply.notice("this model takes no tools, so it cannot ask you questions");
             return true;
         }
