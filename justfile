@@ -84,7 +84,7 @@ format:
     npx prettier --log-level warn --write .
 
 # Measure a release build. Name some of tests/bench to run only those
-bench *names="launch hooks memory latency page inbox terminal prompt preview app computed diff plan rounds library conversations neighbours":
+bench *names="launch hooks memory latency page inbox history terminal prompt preview app computed diff plan rounds library conversations neighbours":
     cargo build --locked --release --bin agentui --example bare-rmcp
     for name in {{ names }}; do AGENTUI_BIN="$PWD/target/release/agentui" node "tests/bench/$name.mjs" || exit; done
 

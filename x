@@ -61,6 +61,12 @@ need_test_tools() {
   fi
   if ! has sqlite3 && ! has micromamba && has apt-get; then apt_install sqlite3; fi
   need sqlite3 sqlite
+  # The public address is tested behind nginx. Debian's package would start a server of its own, so it comes second.
+  PATH=$PATH:/usr/sbin
+  if ! has nginx && ! has micromamba && has apt-get; then apt_install nginx-light; fi
+  need nginx nginx
+  if ! has openssl && ! has micromamba && has apt-get; then apt_install openssl; fi
+  need openssl openssl
   # The LAN test makes network namespaces, which only root can.
   if [ "$(id -u)" = 0 ] && has apt-get && ! has ip; then apt_install iproute2; fi
 }

@@ -10,6 +10,7 @@ pub mod control;
 pub mod conversation;
 pub mod desk;
 pub mod fingerprint;
+pub mod history;
 pub mod hook;
 pub mod limits;
 pub mod motion;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, Stance};
 use crate::content::{Block, markdown};
+use crate::history::Outcome;
 use crate::hook::{Hook, Stage};
 use crate::question::{Definition, Ending, Input, Note, Question, State, Timestamp};
 use crate::spec::Action;
@@ -24,6 +25,12 @@ pub enum ToHub {
     Relist,
     /// Take a question off the inbox, closing it if it is open.
     Clear { id: String },
+    /// Take off the inbox all that had ended by then, listed or not, but for these.
+    ClearFinished { until: Timestamp, except: Vec<String> },
+    /// The person has left this widget from the library, and has written nothing on it.
+    Abandon { id: String },
+    /// This tab raises desktop notifications itself.
+    Announces,
     /// The person has just used this tab, or it has gone out of view.
     Attention(bool),
     /// Let the client of a held card show its own prompt.
@@ -96,11 +103,17 @@ pub enum ToTab {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Inbox {
-    /// The newest open and the newest finished questions.
+    /// The newest open and the newest finished questions, and those that block an agent or that no agent has read.
     pub rows: Vec<Row>,
     /// Open questions that did not fit. They arrive as the others are answered.
     pub unlisted: usize,
     pub stale_after_ms: Timestamp,
+}
+
+impl Inbox {
+    pub const LATEST_FINISHED: usize = 30;
+    /// Past this many unread answers, the older ones are listed only in the history.
+    pub const MOST_UNREAD: usize = 200;
 }
 
 /// Who asks.
@@ -151,6 +164,21 @@ pub struct Row {
 impl Row {
     pub fn stance(&self) -> Stance {
         self.activity.towards(&self.id, self.agent_present)
+    }
+
+    /// Whether its agent can do nothing until it is answered.
+    pub fn blocks_its_agent(&self) -> bool {
+        self.card.ending.is_none() && (self.hook.is_some() || self.stance() == Stance::Blocked)
+    }
+
+    /// The person has ended it, and no agent has been given that.
+    pub fn is_unread(&self) -> bool {
+        !self.read && matches!(Outcome::of(self.card.ending.as_ref()), Outcome::Answered | Outcome::Dismissed)
+    }
+
+    /// The person opened it from the library. No agent asked it, so it stands as its own asker.
+    pub fn is_from_library(&self) -> bool {
+        self.asker.id == self.id
     }
 
     /// Whether only the client's terminal can answer it.

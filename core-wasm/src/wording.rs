@@ -20,6 +20,7 @@ impl Row {
             _ if self.is_in_terminal() => ("warn", "Waiting in its terminal"),
             _ if self.hook.is_some() => ("live", "Agent is waiting for this answer"),
             Stance::Blocked => ("live", "Agent is waiting for this answer"),
+            _ if self.is_from_library() => ("plain", "Your answer will be kept for this project's agents"),
             Stance::Present(Turn::Working) if is_stale => ("warn", "Stale: the agent may have moved on"),
             Stance::Present(Turn::Working) => ("live", "Waiting for you. Agent is working"),
             Stance::Present(Turn::Idle) => ("plain", "Agent is idle until you prompt it"),
@@ -34,7 +35,7 @@ impl Row {
         let words = match self.card.ending.as_ref()? {
             Ending::Finalized { .. } => self.card.choice_label.as_deref().unwrap_or("Answered"),
             Ending::Closed { reason: Some(CloseReason::Dismissed | CloseReason::Cleared), .. } => "Dismissed",
-            Ending::Closed { reason: None, .. } if self.hook.is_some() => "Withdrawn",
+            Ending::Closed { reason: None, .. } if self.hook.is_some() || self.is_from_library() => "Withdrawn",
             Ending::Closed { reason: None, .. } => "Withdrawn by the agent",
         };
         Some(words.to_owned())

@@ -18,9 +18,13 @@ extern "C" {
 /// The origin `offset` ports from this page's own, which holds when ports are forwarded.
 pub fn neighbour(offset: i32) -> String {
     let location = window().location();
-    let port: i32 = location.port().ok().and_then(|port| port.parse().ok()).unwrap_or(80);
     let (protocol, host) = (location.protocol().unwrap_or_default(), location.hostname().unwrap_or_default());
-    format!("{protocol}//{host}:{}", port + offset)
+    // A browser leaves the scheme's own port out of an origin.
+    let usual = if protocol == "https:" { 443 } else { 80 };
+    match location.port().ok().and_then(|port| port.parse().ok()).unwrap_or(usual) + offset {
+        port if port == usual => format!("{protocol}//{host}"),
+        port => format!("{protocol}//{host}:{port}"),
+    }
 }
 
 /// The text of a message, if it came from that window while it was at that origin.

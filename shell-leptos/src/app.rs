@@ -3,7 +3,7 @@
 use agentui_core::desk::{Act, Desk};
 use leptos::prelude::*;
 
-use crate::hub::{Hub, Link};
+use crate::hub::{Hub, Link, token};
 use crate::icon::{Icon, icon};
 use crate::parts::live;
 use crate::route::{Page, Router};
@@ -13,17 +13,20 @@ pub fn app() -> impl IntoView {
     let (hub, router) = (Hub::connect(), Router::start());
     provide_context(hub);
     provide_context(router);
+    provide_context(inbox::History::default());
     pointer::start();
     content::start();
     attention::start(hub, router);
     keys::start(hub, router);
     watched::start(hub);
-    let page = Memo::new(move |_| (hub.link.get() != Link::Locked).then(|| router.page.get()));
+    // The history is a part of the inbox, which is not drawn again for it.
+    let drawn = move || Some(router.page.get()).filter(|page| *page != Page::History).unwrap_or(Page::Inbox);
+    let page = Memo::new(move |_| (hub.link.get() != Link::Locked).then(drawn));
     view! {
         <div class="banners">{top_bar(hub, router)}{refusals(hub)}</div>
         {live(move || match page.get() {
             None => locked(),
-            Some(Page::Inbox) => untrack(inbox::page).into_any(),
+            Some(Page::Inbox | Page::History) => untrack(inbox::page).into_any(),
             Some(Page::Conversations) => untrack(conversation::page),
             Some(Page::Library) => untrack(library::page),
             Some(Page::Question(id)) => untrack(|| question::page(id)).into_any(),
@@ -63,11 +66,33 @@ pub fn locked() -> AnyView {
     let hint = parts::prose(
         "On the machine where the agents run, `agentui status` prints one for another device, and `agentui open` opens one there.",
     );
-    view! { <main>{parts::blank(Icon::Lock, heading, hint)}</main> }.into_any()
+    let pasted = StoredValue::new(String::new());
+    let use_link = move |event: leptos::ev::SubmitEvent| {
+        event.prevent_default();
+        token::take_from_link(&pasted.read_value());
+    };
+    // A page on a phone's home screen has no address bar, and may not share the browser's storage.
+    view! {
+        <main>
+            {parts::blank(Icon::Lock, heading, hint)}
+            <form class="paste-link" on:submit=use_link>
+                <input
+                    type="text"
+                    aria-label="Link"
+                    placeholder="Or paste the link here"
+                    autocomplete="off"
+                    required
+                    on:input=move |event| pasted.set_value(event_target_value(&event))
+                />
+                <button>"Open"</button>
+            </form>
+        </main>
+    }
+    .into_any()
 }
 
 fn top_bar(hub: Hub, router: Router) -> impl IntoView {
-    let waiting = Memo::new(move |_| hub.waiting().len() + hub.unlisted.get());
+    let waiting = Memo::new(move |_| hub.count_waiting());
     let is_at = move |page: Page| move || (router.page.get() == page).then_some("page");
     view! {
         <header class="top-bar">

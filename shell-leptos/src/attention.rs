@@ -1,23 +1,24 @@
 //! Telling a person who is elsewhere that something waits: the tab's title and icon, and desktop notifications.
 
-use agentui_core::wire::Row;
+use agentui_core::wire::{Row, ToHub};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{Notification, NotificationOptions, NotificationPermission};
 
 use crate::dom;
-use crate::hub::Hub;
+use crate::hub::{Hub, Link};
 use crate::parts::live;
 use crate::route::{Page, Router};
 
 const DECLINED_KEY: &str = "agentui:notifications-declined";
 
 pub fn start(hub: Hub, router: Router) {
-    let waiting = Memo::new(move |_| hub.waiting().len() + hub.unlisted.get());
+    let waiting = Memo::new(move |_| hub.count_waiting());
     Effect::new(move || {
         let title_of = |id| hub.rows.with(|rows| Some(rows.iter().find(|row| row.id == id)?.card.title.clone()));
-        let subject = router.question_id().and_then(title_of).map(|title| format!("{title} · ")).unwrap_or_default();
+        let shown = router.question_id().filter(|_| hub.link.get() != Link::Locked);
+        let subject = shown.and_then(title_of).map(|title| format!("{title} · ")).unwrap_or_default();
         let count = if waiting.get() > 0 { format!("({}) ", waiting.get()) } else { String::new() };
         document().set_title(&format!("{count}{subject}AgentUI"));
     });
@@ -44,6 +45,33 @@ fn permission() -> Option<NotificationPermission> {
     window().get("Notification").map(|_| Notification::permission())
 }
 
+/// The hub raises no notification of its own while a tab does.
+pub fn report_permission(hub: Hub) {
+    if permission() == Some(NotificationPermission::Granted) {
+        hub.send(&ToHub::Announces);
+    }
+}
+
+fn request_permission(hub: Hub) {
+    if let Ok(decision) = Notification::request_permission() {
+        leptos::task::spawn_local(async move {
+            wasm_bindgen_futures::JsFuture::from(decision).await.ok();
+            report_permission(hub);
+        });
+    }
+}
+
+/// Always in the inbox until the browser has been given an answer, whatever became of the [`offer`].
+pub fn switch() -> AnyView {
+    let (hub, is_hidden) =
+        (expect_context::<Hub>(), RwSignal::new(permission() != Some(NotificationPermission::Default)));
+    let turn_on = move |_| {
+        request_permission(hub);
+        is_hidden.set(true);
+    };
+    view! { <button class="quiet small" hidden=is_hidden on:click=turn_on>"Turn on notifications"</button> }.into_any()
+}
+
 /// Notifies of a new question, unless the person is already looking.
 pub fn announce(row: &Row) {
     let is_looking = document().has_focus().unwrap_or(false);
@@ -66,9 +94,9 @@ pub fn announce(row: &Row) {
 pub fn offer() -> AnyView {
     let is_undecided =
         permission() == Some(NotificationPermission::Default) && dom::load::<bool>(DECLINED_KEY).is_none();
-    let is_shown = RwSignal::new(is_undecided);
+    let (hub, is_shown) = (expect_context::<Hub>(), RwSignal::new(is_undecided));
     let accept = move |_| {
-        Notification::request_permission().ok();
+        request_permission(hub);
         is_shown.set(false);
     };
     let decline = move |_| {

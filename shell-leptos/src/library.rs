@@ -6,7 +6,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::Value;
 
-use crate::hub::api;
+use crate::dom;
+use crate::hub::{Hub, Link, api};
 use crate::icon::{Icon, icon};
 use crate::parts::{self, live};
 use crate::route::{Page, Router};
@@ -17,6 +18,8 @@ struct Library {
     /// The hub's last reply, or null before the first.
     found: RwSignal<Value>,
     problem: RwSignal<Option<String>>,
+    /// A widget, and why the last press on it failed. It shows beside the button, where the person is looking.
+    refusal: RwSignal<Option<(Value, String)>>,
     /// A request is under way, so a second press must not make a second question.
     is_busy: StoredValue<bool>,
     router: Router,
@@ -37,13 +40,17 @@ impl Library {
             return;
         }
         self.is_busy.set_value(true);
+        self.refusal.set(None);
         spawn_local(async move {
             let reply = api::post(&format!("/api/library/{verb}"), &widget).await;
             self.is_busy.try_set_value(false);
             match reply {
                 Ok(reply) if verb == "open" => self.router.go(Page::Question(display(&reply["sessionId"]))),
                 Ok(_) => self.refresh().await,
-                Err(message) => drop(self.problem.try_set(Some(message))),
+                Err(message) => {
+                    self.refusal.try_set(Some((widget, message)));
+                    dom::after_redraw(|| dom::find(".widgets .problem").iter().for_each(|line| dom::reveal(line)));
+                }
             }
         });
     }
@@ -58,6 +65,7 @@ pub fn page() -> AnyView {
         query: RwSignal::default(),
         found: RwSignal::default(),
         problem: RwSignal::default(),
+        refusal: RwSignal::default(),
         is_busy: StoredValue::new(false),
         router: expect_context(),
     };
@@ -65,7 +73,14 @@ pub fn page() -> AnyView {
         library.query.set(query);
         spawn_local(library.refresh());
     };
-    search(String::new());
+    let hub = expect_context::<Hub>();
+    let is_away = Memo::new(move |_| hub.link.get() == Link::Reconnecting);
+    // At first, and whenever the hub is back.
+    Effect::new(move |before: Option<()>| {
+        if !is_away.get() || before.is_none() {
+            spawn_local(library.refresh());
+        }
+    });
     let results = move || {
         let found = library.found.read();
         let (results, total) = (items(&found["results"]), found["total"].as_u64().unwrap_or_default() as usize);
@@ -73,9 +88,9 @@ pub fn page() -> AnyView {
             parts::blank(Icon::Folder, view! { <h2>{heading}</h2> }.into_any(), parts::prose(hint))
         };
         match results {
-            _ if found.is_null() => parts::loading(),
+            _ if found.is_null() => library.problem.read().is_none().then(parts::loading).into_any(),
             [] if library.query.read_untracked().trim().is_empty() => {
-                empty("Nothing is saved yet", "When a question is worth asking again, tell the agent to keep it with `ui_save`.")
+                empty("Nothing is saved yet", "When a question is worth asking again, tell the agent to keep it with `ui_save`. To list a project's own, run `agentui open` in it.")
             }
             [] => empty("Nothing matches", "Search covers names, triggers, tags, descriptions and control labels."),
             _ => view! {
@@ -125,6 +140,10 @@ fn card(library: Library, widget: &Value) -> AnyView {
     };
     let project = widget["project"].as_str().map(agentui_core::text::last_segment);
     let uses = counted(widget["uses"].as_u64().unwrap_or_default() as usize, "use");
+    let refusal = Signal::derive(move || {
+        let (about, message) = library.refusal.get()?;
+        ["slug", "project"].iter().all(|key| about[key] == target.read_value()[key]).then_some(message)
+    });
     let pinned = is_pinned.then(|| parts::pill("accent", "Pinned"));
     view! {
         <li class="row">
@@ -137,6 +156,7 @@ fn card(library: Library, widget: &Value) -> AnyView {
             <p class="description" dir="auto">{display(&widget["description"])}</p>
             <p class="hint" dir="auto">{display(&widget["controls"])}</p>
             <div class="actions">{live(buttons)}</div>
+            {parts::problem(refusal)}
         </li>
     }
     .into_any()

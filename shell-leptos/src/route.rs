@@ -8,6 +8,8 @@ use web_sys::Element;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Page {
     Inbox,
+    /// The inbox, showing its search.
+    History,
     Conversations,
     Library,
     Question(String),
@@ -18,6 +20,7 @@ impl Page {
         match path.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>()[..] {
             ["s", id] => Self::Question(id.to_owned()),
             ["conversations", ..] => Self::Conversations,
+            ["history"] => Self::History,
             ["library"] => Self::Library,
             _ => Self::Inbox,
         }
@@ -27,6 +30,7 @@ impl Page {
         match self {
             Self::Inbox => "/".to_owned(),
             Self::Conversations => crate::conversation::PATH.to_owned(),
+            Self::History => "/history".to_owned(),
             Self::Library => "/library".to_owned(),
             Self::Question(id) => format!("/s/{id}"),
         }

@@ -10,10 +10,6 @@ use crate::hub::Hub;
 const LOOK_EVERY_MS: i64 = 250;
 
 pub fn start(hub: Hub) {
-    // A browser without the token cannot answer a hook, so the hub would ignore it.
-    if !crate::hub::token::is_known() {
-        return;
-    }
     for name in ["keydown", "pointerdown", "pointermove", "wheel"] {
         let last = std::cell::Cell::new(i64::MIN);
         dom::listen_first(name, move |_: web_sys::Event| {

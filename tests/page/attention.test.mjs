@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { closeBrowser } from "../support/browser.mjs";
+import { cable, closeBrowser } from "../support/browser.mjs";
 import { until } from "../support/sandbox.mjs";
-import { asked, button } from "./support.mjs";
+import { asked, button, inInbox } from "./support.mjs";
 
 after(closeBrowser);
 
@@ -50,4 +50,15 @@ test("an offer of notifications that was declined is not made again", async (t) 
   await page.getByText("Sent. The agent has not read it yet.").waitFor();
   assert.equal(await button(page, "Notify me").count(), 0);
   assert.deepEqual(await page.evaluate(() => window.notified), []);
+});
+
+test("notifications can be turned on before any answer, and the hub is told to leave them to the tab", async (t) => {
+  const line = cable();
+  const { page, claude } = await inInbox(t, ["First"], {
+    prepare: (page) => prepare(page).then(() => line.prepare(page)),
+  });
+  await button(page, "Turn on notifications").click();
+  await until(() => line.sent.includes("announces"));
+  await claude.call("ui_ask", { question: "Second" });
+  await page.waitForFunction(() => window.notified[0]?.body === "Second");
 });

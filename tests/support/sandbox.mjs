@@ -15,7 +15,8 @@ export async function sandbox(t, variables = {}) {
   const project = join(home, "project");
   mkdirSync(project);
   const port = await freePortPair();
-  const env = { PATH: process.env.PATH, HOME: home, AGENT_UI_NO_OPEN: "1", AGENT_UI_PORT: `${port}`, ...variables };
+  const offTheDesktop = { AGENT_UI_NO_OPEN: "1", AGENT_UI_NO_DESKTOP: "1" };
+  const env = { PATH: process.env.PATH, HOME: home, ...offTheDesktop, AGENT_UI_PORT: `${port}`, ...variables };
   const data = env.AGENT_UI_DATA_DIR ?? join(home, ".agentui");
   const cleanups = [];
   let program = binary;

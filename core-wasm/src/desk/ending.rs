@@ -66,6 +66,17 @@ impl Desk {
         }
     }
 
+    /// Each takes along what was written on it, as it would by itself.
+    pub(super) fn dismiss_several(&mut self, ids: &[String], reason: &str) {
+        for id in ids {
+            if self.takes_input(id) {
+                let mut closing = self.unsent_input(id);
+                closing.note = closing.note.map(|own| format!("{own}\n\n{reason}").trim().to_owned());
+                self.end(id, Input::Close(closing));
+            }
+        }
+    }
+
     pub(super) fn clear(&mut self, id: &str) {
         if self.takes_input(id) {
             // This takes one press, so it must not land on a row that has only just moved there.
@@ -79,11 +90,14 @@ impl Desk {
 
     /// A row with unsent words stays, since it is the way back to them.
     pub(super) fn clear_finished(&mut self) {
-        if self.can_reach_hub() {
-            let finished = self.inbox.rows.iter().filter(|row| row.card.ending.is_some() && !self.has_draft(&row.id));
-            let ids: Vec<String> = finished.map(|row| row.id.clone()).collect();
-            ids.into_iter().for_each(|id| self.send(ToHub::Clear { id }));
-            self.send(ToHub::Relist);
+        let finished = self.inbox.rows.iter().filter(|row| row.card.ending.is_some());
+        // What ends after the press has not been seen, and stays.
+        if let Some(until) = finished.map(|row| row.card.updated_at).max()
+            && self.can_reach_hub()
+        {
+            let except = self.drafts.keys().filter(|id| self.has_draft(id)).cloned().collect();
+            self.trouble = None;
+            self.send(ToHub::ClearFinished { until, except });
         }
     }
 

@@ -28,6 +28,11 @@ pub enum Event {
     /// The person has given some input, or with `false` the surface has gone out of view.
     Attention(bool),
     ClearFinished,
+    /// The person has picked these rows, and confirmed.
+    DismissSeveral {
+        ids: Vec<String>,
+        reason: String,
+    },
     /// Something done to the question with this id.
     Act(String, Act),
 }

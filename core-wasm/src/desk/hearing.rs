@@ -27,10 +27,13 @@ impl Desk {
         if let Some(left) = self.open.as_ref().map(|open| open.id.clone()).filter(|left| self.takes_input(left)) {
             self.commit(&left);
         }
+        let only_looked_at = self.open.as_ref().filter(|open| open.row.is_from_library() && !self.has_draft(&open.id));
+        let abandoned = only_looked_at.map(|open| ToHub::Abandon { id: open.id.clone() });
         (self.open, self.is_missing, self.problem, self.dismissing) = (None, false, None, None);
         self.is_locked_out = false;
         self.followed.clone_from(&id);
         self.send(ToHub::Watch(id));
+        abandoned.into_iter().for_each(|message| self.send(message));
     }
 
     pub(super) fn hear(&mut self, message: ToTab) {
@@ -41,6 +44,9 @@ impl Desk {
             self.trouble = None;
         }
         self.liveness.hear(is_greeting, self.now);
+        // A pong comes every few seconds, which ends the lingering of a row that no longer blocks.
+        let may_reorder = is_greeting
+            || matches!(message, ToTab::Row(_) | ToTab::Presence { .. } | ToTab::Activity { .. } | ToTab::Pong);
         match message {
             ToTab::Hello { machine, bundle, inbox } => {
                 if self.bundle.replace(bundle.clone()).is_some_and(|loaded| loaded != bundle) {
@@ -82,6 +88,9 @@ impl Desk {
             ToTab::Refused { ticket: Some(ticket), message } => self.settle(ticket, Err(message)),
             ToTab::Refused { ticket: None, message } => self.trouble = Some(message),
         }
+        if may_reorder {
+            self.reorder();
+        }
     }
 
     fn relist(&mut self, inbox: Inbox) {
@@ -110,7 +119,8 @@ impl Desk {
             }
         }
         let open = self.inbox.rows.iter().filter(|row| row.card.ending.is_none()).count();
-        if open < RELIST_BELOW && self.inbox.unlisted > 0 || self.inbox.rows.len() - open > MOST_FINISHED {
+        let unread = self.inbox.rows.iter().filter(|row| row.is_unread()).count().min(Inbox::MOST_UNREAD);
+        if open < RELIST_BELOW && self.inbox.unlisted > 0 || self.inbox.rows.len() - open - unread > MOST_FINISHED {
             self.send(ToHub::Relist);
         }
     }
@@ -123,7 +133,7 @@ impl Desk {
         if before.card.ending.is_some() || is_same {
             return;
         }
-        self.gaze.shift_rows(before.card.created_at, self.now);
+        self.gaze.shift_rows(self.rank(before), self.now);
         if !self.has_ended(&before.id) {
             self.gaze.restart(&before.id);
             if before.card.changed_in == 0 {

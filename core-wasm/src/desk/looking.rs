@@ -1,5 +1,6 @@
 //! No answer goes until what the agent changed has been in view, or the person has pressed the notice of it.
 
+use super::order::Rank;
 use super::{Desk, Effect, Part, Record, Seen};
 use crate::question::Timestamp;
 
@@ -35,8 +36,8 @@ pub(super) struct Gaze {
     new_notices: Vec<(String, Timestamp)>,
     /// Until when a pointer may be aimed at something that has moved.
     unsteady_until: Option<Timestamp>,
-    /// The same for the rows that were asked at or after a time, which are the ones below a row that changed.
-    shifted: Option<(Timestamp, Timestamp)>,
+    /// The same for the rows at or below the place of one that changed or moved.
+    shifted: Option<(Rank, Timestamp)>,
 }
 
 impl Gaze {
@@ -58,7 +59,7 @@ impl Gaze {
         self.unsteady_until = Some(now + GLANCE_MS);
     }
 
-    pub fn shift_rows(&mut self, from: Timestamp, now: Timestamp) {
+    pub fn shift_rows(&mut self, from: Rank, now: Timestamp) {
         self.shifted = Some((self.shifted.map_or(from, |(earlier, _)| earlier.min(from)), now + GLANCE_MS));
     }
 
@@ -82,8 +83,8 @@ impl Desk {
 
     /// False for a moment after the question has moved under the pointer.
     pub(super) fn is_steady(&self, id: &str) -> bool {
-        let row = self.card(id).filter(|_| self.opened(id).is_none());
-        let has_shifted = row.zip(self.gaze.shifted).is_some_and(|(card, (from, _))| card.created_at >= from);
+        let row = self.inbox.rows.iter().find(|row| row.id == id).filter(|_| self.opened(id).is_none());
+        let has_shifted = row.zip(self.gaze.shifted).is_some_and(|(row, (from, _))| self.rank(row) >= from);
         self.gaze.unsteady_until.is_none() && !has_shifted
     }
 

@@ -12,6 +12,7 @@ mod link;
 mod looking;
 mod noting;
 mod open;
+mod order;
 mod outbox;
 mod outline;
 mod seen;
@@ -24,6 +25,7 @@ pub use keys::{Key, Place, QUIET_MS, Shortcut};
 pub use link::Link;
 pub use looking::{Change, GLANCE_MS, Sight};
 pub use open::{Open, Shown};
+pub use order::LINGER_MS;
 pub use outbox::Outgoing;
 pub use outline::Part;
 pub use seen::Seen;
@@ -45,6 +47,7 @@ pub struct Desk {
     machine: String,
     bundle: Option<String>,
     inbox: Inbox,
+    order: order::Order,
     /// Why the hub could not list the inbox, open a question or clear one. It stays until something works.
     trouble: Option<String>,
     followed: Option<String>,
@@ -100,6 +103,7 @@ impl Desk {
             Event::Disturbed => self.disturb(),
             Event::Attention(is_attended) => self.report_attention(is_attended),
             Event::ClearFinished => self.clear_finished(),
+            Event::DismissSeveral { ids, reason } => self.dismiss_several(&ids, &reason),
             Event::Act(id, act) => self.act(&id, act),
         }
         std::mem::take(&mut self.effects)

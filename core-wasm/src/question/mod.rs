@@ -204,13 +204,19 @@ impl Definition {
     }
 }
 
+impl Ending {
+    pub fn status_of(ending: Option<&Self>) -> Status {
+        match ending {
+            None => Status::Active,
+            Some(Self::Finalized { .. }) => Status::Finalized,
+            Some(Self::Closed { .. }) => Status::Closed,
+        }
+    }
+}
+
 impl State {
     pub fn status(&self) -> Status {
-        match self.ending {
-            None => Status::Active,
-            Some(Ending::Finalized { .. }) => Status::Finalized,
-            Some(Ending::Closed { .. }) => Status::Closed,
-        }
+        Ending::status_of(self.ending.as_ref())
     }
 
     pub fn choice(&self) -> Option<&str> {

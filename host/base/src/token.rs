@@ -37,6 +37,10 @@ impl Token {
         is_same_secret(&self.0, offered)
     }
 
+    pub fn secret(&self) -> &str {
+        &self.0
+    }
+
     /// `url`, for a browser that does not have the token yet.
     pub fn link(&self, url: &str) -> String {
         format!("{url}?token={}", self.0)

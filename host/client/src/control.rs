@@ -1,5 +1,6 @@
 //! Requests about the hub itself, and not about one question.
 
+use agentui_protocol::away::Attempt;
 use agentui_protocol::{Handover, HubStatus, Prune, Pruned, Request, Response};
 
 use crate::{CallError, Client};
@@ -50,6 +51,13 @@ impl Client {
         match self.link.request_if_running(Request::Invite).await {
             Some(Response::Invitation(code)) => format!("{url}?invitation={code}"),
             _ => url.to_owned(),
+        }
+    }
+
+    pub async fn test_notifying(&self) -> Result<Vec<Attempt>, CallError> {
+        match self.link.request(Request::TestNotifying).await? {
+            Response::Notified(attempts) => Ok(attempts),
+            other => Err(other.into()),
         }
     }
 

@@ -7,6 +7,7 @@ mod control;
 mod create;
 mod draft;
 mod error;
+mod history;
 mod hooks;
 mod link;
 mod patience;

@@ -82,7 +82,7 @@ impl Client {
         }
     }
 
-    /// The project's latest questions, whoever asked them.
+    /// The project's latest questions, whoever asked them, and then older answers that no agent has read.
     pub async fn list(&self, project: &Path) -> Result<Vec<Standing>, CallError> {
         match self.link.request(Request::List { project: project.to_string_lossy().into_owned() }).await? {
             Response::Standings(standings) => Ok(standings),

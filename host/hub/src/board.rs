@@ -17,7 +17,7 @@ use agentui_protocol::{Delivery, NewQuestion};
 use agentui_store::blobs::{Blobs, KeptAsset};
 use agentui_store::cursors::{self, Position};
 use agentui_store::questions::{self, Marks, Step};
-use agentui_store::{pieces, upkeep};
+use agentui_store::{hook_cards, listing, pieces, upkeep};
 use rusqlite::Connection;
 use tokio::sync::broadcast;
 
@@ -27,7 +27,6 @@ use crate::reviews::Inheritance;
 use crate::tabs::{TabId, Tabs};
 
 const LISTED_OPEN: usize = 100;
-const LISTED_FINISHED: usize = 30;
 /// The log is folded in the background, and by a write only if a flood of them leaves that no pause to catch up in.
 const LONGEST_LOG_PAGES: u32 = 10_000;
 /// Only for the instants in which a read must wait. A write waits in `Hub::change`, which leaves the thread free.
@@ -292,12 +291,27 @@ impl Board {
     }
 
     pub fn inbox(&self, stale_after_ms: i64, has_token: bool) -> Result<Inbox, BoardError> {
-        let open = questions::inbox_rows(&self.db, true, LISTED_OPEN)?;
-        let unlisted = if open.len() < LISTED_OPEN { 0 } else { self.waiting()?.saturating_sub(open.len()) };
-        let finished = questions::inbox_rows(&self.db, false, LISTED_FINISHED)?;
+        let mut open = questions::inbox_rows(&self.db, true, LISTED_OPEN)?;
+        let mut unlisted = 0;
+        if open.len() == LISTED_OPEN {
+            self.add_rows(&mut open, self.activities.awaited().cloned().chain(hook_cards::open(&self.db)?));
+            open.retain(|row| row.card.ending.is_none());
+            unlisted = self.waiting()?.saturating_sub(open.len());
+        }
+        let mut finished = questions::inbox_rows(&self.db, false, Inbox::LATEST_FINISHED)?;
+        self.add_rows(&mut finished, listing::unread_in_inbox(&self.db, Inbox::MOST_UNREAD)?);
         let shown = |row: Row| if has_token || row.hook.is_none() { Some(row) } else { veiled(&row) };
         let rows = open.into_iter().chain(finished).map(|row| self.with_presence(row)).filter_map(shown).collect();
         Ok(Inbox { rows, unlisted, stale_after_ms })
+    }
+
+    /// Adds those of `ids` that `rows` lacks.
+    fn add_rows(&self, rows: &mut Vec<Row>, ids: impl IntoIterator<Item = String>) {
+        for id in ids {
+            if rows.iter().all(|row| row.id != id) {
+                rows.extend(questions::row(&self.db, &id));
+            }
+        }
     }
 
     pub fn waiting(&self) -> Result<usize, BoardError> {

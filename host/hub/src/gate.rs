@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use agentui_base::id;
 use agentui_base::sync::lock;
 use agentui_base::token::{Token, is_same_secret};
+use agentui_conversation::config::away::Public;
 use agentui_protocol::exposure::{Exposure, Host, lan_addresses};
 use anyhow::Context;
 
@@ -19,6 +20,10 @@ pub struct Gate {
     pub requires_token: bool,
     /// The addresses beyond loopback that are being served, best first.
     pub addresses: Vec<IpAddr>,
+    /// The tunnel that is being listened for. It comes and goes with config.toml.
+    pub public: Option<Public>,
+    /// config.toml says that a tunnel leads to the hub's own ports, so nobody there counts as local.
+    pub is_misrouted: bool,
     follows_lan: bool,
     invitations: Vec<(String, Instant)>,
 }
@@ -78,6 +83,11 @@ impl Hub {
 }
 
 impl Gate {
+    /// Whether a browser on this machine needs the token too.
+    pub fn wants_token_here(&self) -> bool {
+        self.requires_token || self.is_misrouted
+    }
+
     /// A code that a browser trades for the token, once. A browser's command line is visible to every user.
     pub fn invite(&mut self) -> String {
         let code = id::random(26);

@@ -5,12 +5,16 @@
 
 mod agents;
 mod apps;
+mod away;
 mod board;
 mod cache;
+mod clearing;
 mod conversations;
 mod gate;
+mod history;
 mod hooks;
 mod lifetime;
+mod notifying;
 mod ports;
 mod prune;
 mod requests;
@@ -68,6 +72,10 @@ struct Hub {
     colouring: tokio::sync::Semaphore,
     conversations: Conversations,
     gate: Mutex<Gate>,
+    away: away::Away,
+    notifier: notifying::Notifier,
+    /// Held by the thread that is bringing the history's index up to date.
+    indexing: Mutex<()>,
     /// Sockets watch it, and hang up when it changes.
     token: watch::Sender<Token>,
     settings: Settings,
@@ -154,6 +162,9 @@ pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
         colouring: tokio::sync::Semaphore::new(1),
         conversations: Conversations::new(data.clone()),
         gate: Mutex::default(),
+        away: away::Away::default(),
+        notifier: notifying::Notifier::default(),
+        indexing: Mutex::default(),
         token: watch::Sender::new(Token::load(&data)?),
         settings,
         own_files: [FileIdentity::of(&data.hub_lock())?, FileIdentity::of(&data.database())?],
@@ -168,11 +179,15 @@ pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
     }
     // Before the first request, so that a required token is never skipped.
     hub.widen(Exposure::from_env()?)?;
+    hub.follow_config().await;
     worker::report(Ok(()));
 
     tokio::select! {
         () = hub.serve_agents(listener) => Ok(()),
         failed = web::serve(&hub, ports) => failed,
         never = hub.keep_up() => match never {},
+        never = hub.keep_indexing() => match never {},
+        never = hub.keep_notifying() => match never {},
+        never = hub.keep_following_config() => match never {},
     }
 }

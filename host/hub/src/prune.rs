@@ -25,6 +25,9 @@ impl Hub {
             let mut deleted = ids.len();
             if !prune.is_dry_run {
                 deleted = hub.erase(db, &ids)?;
+                if deleted > 0 {
+                    hub.compact_history(db).and_then(|()| hub.shrink(db)).ok();
+                }
                 std::fs::remove_dir_all(hub.data.question_files(NO_QUESTION)).ok();
             }
             Ok(Pruned { deleted, kept_unread: kept.len() })

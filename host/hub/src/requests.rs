@@ -8,15 +8,13 @@ use agentui_base::asset::Asset;
 use agentui_base::runtime::off_thread;
 use agentui_base::token::Token;
 use agentui_core::question::{Command, Refusal, Update, is_image_name};
-use agentui_protocol::{HubError, NewQuestion, Request, Response};
-use agentui_store::{assets, cursors, events, questions};
+use agentui_protocol::{HubError, MOST_LISTED, MOST_LISTED_UNREAD, NewQuestion, Request, Response};
+use agentui_store::{assets, cursors, events, listing, questions};
 use rusqlite::Connection;
 
 use crate::board::BoardError;
 use crate::reviews::until_not_overtaken;
 use crate::{Hub, Leaving};
-
-const MOST_LISTED: usize = 30;
 
 impl Hub {
     pub(crate) async fn carry_out(self: &Arc<Self>, agent: &str, request: Request) -> Result<Response, HubError> {
@@ -37,7 +35,15 @@ impl Hub {
             Request::Outstanding => Response::Outstanding(self.outstanding(agent)?),
             Request::AwaitWake { only_fresh } => self.await_wake(agent, only_fresh).await?,
             Request::Wait(wait) => self.wait(agent, &wait).await?,
-            Request::Status => Response::Status(self.status(&self.board())?),
+            Request::Status => {
+                self.follow_config().await;
+                Response::Status(self.status(&self.board())?)
+            }
+            Request::Search { search, token } => {
+                let has_token = token.is_some_and(|token| self.token().is(&token));
+                Response::Found(self.search(search, has_token).await?)
+            }
+            Request::TestNotifying => Response::Notified(self.test_notifying().await),
             Request::Invite => Response::Invitation(self.gate().invite()),
             Request::ReloadToken => {
                 let data = self.data.clone();
@@ -47,6 +53,7 @@ impl Hub {
             }
             Request::Prune(prune) => Response::Pruned(self.prune(prune).await?),
             Request::Handover(handover) => {
+                self.note_project(handover.folder.clone()).await;
                 self.conversations.receive(handover);
                 Response::Done
             }
@@ -60,7 +67,7 @@ impl Hub {
             Request::Read { id, since } => Response::Progress(self.progress(&mut self.board(), &id, since)?),
             Request::List { project } => {
                 let board = &mut *self.board();
-                let ids = questions::in_project(&board.db, &project, MOST_LISTED).map_err(BoardError::from)?;
+                let ids = listed_in(&board.db, &project).map_err(BoardError::from)?;
                 Response::Standings(self.standings(board, &ids)?)
             }
             Request::Delivered { delivery, is_undo } => {
@@ -83,6 +90,7 @@ impl Hub {
         let (id, can_open_browser) = (new.id.clone(), new.can_open_browser);
         self.check_target(&new.definition.spec)?;
         let warnings = self.create(new).await?;
+        self.notifier.note_arrival(&id, false);
         self.prepare_app(&id).await;
         let board = &mut *self.board();
         let standing = Box::new(self.standing(board, &id)?);
@@ -122,6 +130,15 @@ impl Hub {
         }
         Ok(Response::Progress(self.progress(&mut self.board(), id, u32::MAX)?))
     }
+}
+
+/// The project's latest questions, and then the answers that are older and that no agent has read.
+fn listed_in(db: &Connection, project: &str) -> rusqlite::Result<Vec<String>> {
+    let latest = questions::in_project(db, project, MOST_LISTED)?;
+    let mut unread = listing::unread_in_project(db, project, MOST_LISTED + MOST_LISTED_UNREAD)?;
+    unread.retain(|id| !latest.contains(id));
+    unread.truncate(MOST_LISTED_UNREAD);
+    Ok([latest, unread].concat())
 }
 
 /// Spares the person's images that the agent has not been given, and gives their names.

@@ -11,7 +11,7 @@ use crate::board::{Board, BoardError};
 
 impl Hub {
     pub(crate) fn status(&self, board: &Board) -> Result<HubStatus, BoardError> {
-        let gate = self.gate();
+        let (away, gate) = (self.away_status(), self.gate());
         Ok(HubStatus {
             pid: std::process::id(),
             url: self.url(),
@@ -25,7 +25,8 @@ impl Hub {
                 .iter()
                 .map(|&ip| format!("http://{}", std::net::SocketAddr::new(ip, self.port)))
                 .collect(),
-            requires_token: gate.requires_token,
+            requires_token: gate.wants_token_here(),
+            away,
             app_ports: self.app_ports(),
         })
     }
@@ -35,6 +36,8 @@ impl Hub {
         let is_ended_by_person = !matches!(question.state.ending, None | Some(Ending::Closed { reason: None, .. }));
         Ok(Standing {
             is_unread: is_ended_by_person && !questions::marks(&board.db, id)?.is_read,
+            brief: question.answer_in_brief(),
+            updated_at: question.state.updated_at,
             id: id.to_owned(),
             title: question.spec().title.clone(),
             wording: question.definition.wording().to_owned(),
@@ -48,7 +51,7 @@ impl Hub {
             stale: Card::of(&question).is_stale(clock::now(), self.settings.stale_after_ms()),
             untouched: question.untouched(),
             has_preview: question.definition.plan().opens_frame,
-            needs_token: question.definition.needs_token || self.gate().requires_token,
+            needs_token: question.definition.needs_token || self.gate().wants_token_here(),
             tabs: board.tabs.watching(id),
             asker: questions::asker(&board.db, id)?,
             seen: question.state.seen,

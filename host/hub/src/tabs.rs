@@ -50,6 +50,8 @@ struct Tab {
     has_token: bool,
     /// The person's last input, while the tab is in view.
     last_input: Option<Instant>,
+    /// It raises notifications on this machine's desktop.
+    announces: bool,
 }
 
 pub struct Tabs {
@@ -69,7 +71,8 @@ impl Tabs {
         let room = Arc::new(Semaphore::new(MOST_QUEUED_BYTES));
         self.last_id += 1;
         self.opening_since = None;
-        self.tabs.insert(self.last_id, Tab { outbox, room, overflow, watching: None, has_token, last_input: None });
+        let tab = Tab { outbox, room, overflow, watching: None, has_token, last_input: None, announces: false };
+        self.tabs.insert(self.last_id, tab);
         Joined { id: self.last_id, queued, overflowed }
     }
 
@@ -103,8 +106,22 @@ impl Tabs {
 
     /// Whether a person who could answer a hook's card is at the page.
     pub fn is_watched(&self) -> bool {
-        let is_recent = |input: Instant| input.elapsed() < Duration::from_millis(WATCHED_FOR_MS as u64);
-        self.tabs.values().any(|tab| tab.has_token && tab.last_input.is_some_and(is_recent))
+        self.tabs.values().any(|tab| tab.has_token && tab.is_attended())
+    }
+
+    /// Whether a person is at any tab.
+    pub fn is_attended(&self) -> bool {
+        self.tabs.values().any(Tab::is_attended)
+    }
+
+    pub fn note_announcer(&mut self, tab: TabId, announces: bool) {
+        if let Some(tab) = self.tabs.get_mut(&tab) {
+            tab.announces = announces;
+        }
+    }
+
+    pub fn has_announcer(&self) -> bool {
+        self.tabs.values().any(|tab| tab.announces)
     }
 
     /// Lets only one caller at a time start a browser.
@@ -174,6 +191,10 @@ impl Tabs {
 }
 
 impl Tab {
+    fn is_attended(&self) -> bool {
+        self.last_input.is_some_and(|input| input.elapsed() < Duration::from_millis(WATCHED_FOR_MS as u64))
+    }
+
     /// False if there is no room for it.
     fn enqueue(&self, message: &Outgoing, bytes: usize) -> bool {
         let weight = bytes.clamp(LEAST_WEIGHT, MOST_WEIGHT) as u32;

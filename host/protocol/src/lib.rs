@@ -2,6 +2,7 @@
 //!
 //! Nothing here can answer a question. Older clients talk to newer hubs, so messages may only gain optional parts.
 
+pub mod away;
 mod error;
 pub mod exposure;
 mod handover;
@@ -14,14 +15,20 @@ pub use parting::PartingWords;
 
 use agentui_base::asset::Asset;
 use agentui_base::{clock, worker};
+use agentui_core::history::{Found, Search};
 use agentui_core::question::{Definition, Ending, Event, Output, OutputComment, Sequel, Status, Update, Wake};
 use agentui_core::read::Problems;
 use agentui_core::values::Values;
 use agentui_core::wire::Asker;
 use serde::{Deserialize, Serialize};
 
+use away::{Attempt, AwayStatus};
 use exposure::Exposure;
 use hooks::{Hold, Outstanding, Signal};
+
+/// How many of a project's latest questions are listed, and how many older answers that no agent has read follow them.
+pub const MOST_LISTED: usize = 30;
+pub const MOST_LISTED_UNREAD: usize = 25;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Envelope<R> {
@@ -82,6 +89,13 @@ pub enum Request {
     List {
         project: String,
     },
+    Search {
+        search: Search,
+        /// With the token, hooks' cards are found too. No tool gives it.
+        token: Option<String>,
+    },
+    /// Sends a message to each of the person's notification targets, now.
+    TestNotifying,
     Wait(Wait),
     /// Moves the agent's cursor forward, or back when `is_undo` says that the result never arrived.
     Delivered {
@@ -114,6 +128,8 @@ impl Request {
             | Self::Status
             | Self::Stop
             | Self::List { .. }
+            | Self::Search { .. }
+            | Self::TestNotifying
             | Self::BrowserFailed
             | Self::Invite
             | Self::ReloadToken
@@ -183,6 +199,8 @@ pub enum Response {
     Progress(Box<Progress>),
     #[serde(rename = "Sessions")]
     Standings(Vec<Standing>),
+    Found(Found),
+    Notified(Vec<Attempt>),
     Invitation(String),
     Pruned(Pruned),
     Outstanding(Outstanding),
@@ -214,6 +232,8 @@ pub struct HubStatus {
     /// The proxy's, one for each running app that an open question shows.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub app_ports: Vec<u16>,
+    #[serde(flatten)]
+    pub away: AwayStatus,
 }
 
 /// Who will see a new question.
@@ -266,6 +286,12 @@ pub struct Standing {
     /// The person has ended it, and no agent has been given that.
     #[serde(default)]
     pub is_unread: bool,
+    /// What the person decided, on one line.
+    #[serde(default)]
+    pub brief: Option<String>,
+    /// When it ended, or else when it last changed.
+    #[serde(default)]
+    pub updated_at: i64,
 }
 
 /// How a question stands, and its events after `since`.

@@ -50,6 +50,9 @@ pub async fn status(channel: Channel, args: StatusArgs) -> anyhow::Result<ExitCo
             if let Some(best) = hub.lan_urls.first() {
                 fields["lanLink"] = Token::load(client.data())?.link(&format!("{best}/")).into();
             }
+            if let Some(url) = &hub.away.public_url {
+                fields["publicLink"] = Token::load(client.data())?.link(&format!("{url}/")).into();
+            }
             say!("{fields}");
         }
         (Some(hub), false) => describe(&hub, client.data())?,
@@ -67,6 +70,16 @@ fn describe(hub: &HubStatus, data: &DataDir) -> anyhow::Result<()> {
     say!("{} waiting, {agents}, {tabs}. Data is in {}.", counted(hub.waiting, "question"), data.path().display());
     if hub.requires_token {
         say!("The token is required on this machine too: {}", Token::load(data)?.link(&format!("{}/", hub.url)));
+    }
+    hub.away.config_problem.iter().for_each(|problem| say!("config.toml is not in effect: {problem}"));
+    for attempt in &hub.away.notifications {
+        let (target, minutes) = (attempt.target.name(), (clock::now() - attempt.at) / 60_000);
+        let when = if minutes < 1 { "just now".to_owned() } else { format!("{minutes} min ago") };
+        let retry = if attempt.will_retry { ", and will be tried again" } else { "" };
+        attempt.error.iter().for_each(|error| say!("Notifying by {target} failed {when}{retry}: {error}"));
+    }
+    if let Some(url) = &hub.away.public_url {
+        say!("\n{}", banner::public_text(url, &Token::load(data)?, std::io::stdout().is_terminal()));
     }
     if !hub.lan_urls.is_empty() {
         say!("\n{}", banner::text(hub, Some(&Token::load(data)?), std::io::stdout().is_terminal()));

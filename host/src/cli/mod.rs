@@ -3,10 +3,12 @@
 mod ask;
 mod chat;
 mod demo;
+mod history;
 mod hook;
 mod hub;
 mod inbox;
 mod install;
+mod notify;
 mod output;
 mod prompt;
 mod review;
@@ -55,6 +57,10 @@ enum Command {
     Open,
     /// Say whether the hub is running, and where
     Status(hub::StatusArgs),
+    /// Search every question that has been asked, the latest first
+    History(history::HistoryArgs),
+    /// Try the notifications that tell you of a waiting question
+    Notify(notify::NotifyArgs),
     /// End the hub. Questions are kept, and the next call starts it again
     Stop,
     /// Manage the token that admits other devices, and lets the page run conversations
@@ -119,6 +125,8 @@ fn dispatch(channel: Channel, cli: Cli) -> anyhow::Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
         Command::Status(args) => block_on(hub::status(channel, args)),
+        Command::History(args) => block_on(history::run(channel, args)),
+        Command::Notify(args) => block_on(notify::run(channel, args)),
         Command::Stop => block_on(hub::stop(channel)),
         Command::Install(args) => install::install(channel, args),
         Command::Uninstall(args) => install::uninstall(channel, args),

@@ -6,7 +6,9 @@ pub mod blobs;
 mod columns;
 pub mod cursors;
 pub mod events;
+pub mod history;
 pub mod hook_cards;
+pub mod listing;
 pub mod pieces;
 pub mod questions;
 pub mod rounds;
@@ -34,6 +36,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/008_turn_details.sql"),
     include_str!("migrations/009_rounds.sql"),
     include_str!("migrations/010_apps.sql"),
+    include_str!("migrations/011_history.sql"),
 ];
 
 /// How long a write waits for another process to finish its own.
@@ -139,10 +142,17 @@ fn version(db: &Connection) -> anyhow::Result<usize> {
 
 /// Reads a setting, storing `initial()` the first time.
 pub fn setting(db: &Connection, key: &str, initial: impl FnOnce() -> String) -> rusqlite::Result<String> {
-    let read = || db.query_row("SELECT value FROM settings WHERE key = ?", [key], |row| row.get(0));
-    if let Some(value) = read().optional()? {
+    if let Some(value) = stored_setting(db, key)? {
         return Ok(value);
     }
     db.execute("INSERT OR IGNORE INTO settings (key, value) VALUES (?, ?)", [key, &initial()])?;
-    read()
+    stored_setting(db, key)?.ok_or(rusqlite::Error::QueryReturnedNoRows)
+}
+
+pub fn stored_setting(db: &Connection, key: &str) -> rusqlite::Result<Option<String>> {
+    db.query_row("SELECT value FROM settings WHERE key = ?", [key], |row| row.get(0)).optional()
+}
+
+pub fn replace_setting(db: &Connection, key: &str, value: &str) -> rusqlite::Result<()> {
+    db.execute("INSERT OR REPLACE INTO settings (key, value) VALUES (?, ?)", [key, value]).map(drop)
 }

@@ -78,9 +78,17 @@ pub(crate) fn remember_answer(db: &Connection, question_id: &str, values: &Value
         .map(drop)
 }
 
-/// Every project that has asked a question or has a widget on record.
+/// Has the library list this project's widgets, though no agent has worked there yet.
+pub fn add_project(db: &Connection, project: &Path) -> Result<()> {
+    db.execute("INSERT OR IGNORE INTO shelves VALUES (?)", [project.to_string_lossy()]).map(drop)
+}
+
+/// Every project that has asked a question, has a widget on record, or was added.
 pub fn projects(db: &Connection) -> Result<Vec<PathBuf>> {
-    db.prepare("SELECT DISTINCT project FROM questions UNION SELECT value FROM widgets, json_each(used_in)")?
-        .query_map([], |row| Ok(row.get::<_, String>(0)?.into()))?
-        .collect()
+    db.prepare(
+        "SELECT DISTINCT project FROM questions UNION SELECT value FROM widgets, json_each(used_in)
+         UNION SELECT project FROM shelves",
+    )?
+    .query_map([], |row| Ok(row.get::<_, String>(0)?.into()))?
+    .collect()
 }

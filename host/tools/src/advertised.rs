@@ -72,7 +72,7 @@ impl Tool {
             }
             Self::GetState => {
                 "Read a question's values, events and answer without waiting. Without sessionId, list this project's \
-                 questions, also those of earlier agents."
+                 questions and answers, also those of earlier agents. Search them before asking again."
             }
             Self::Save => {
                 "Keep a question as a widget, when it will be asked again. Give sessionId or spec. Reopen it with \
@@ -148,7 +148,10 @@ impl Tool {
                 }),
                 &[],
             ),
-            Self::GetState => object(json!({ "sessionId": plain("string"), "sinceSeq": since() }), &[]),
+            Self::GetState => {
+                let query = described("string", "Words to find in past questions and answers");
+                object(json!({ "sessionId": plain("string"), "sinceSeq": since(), "query": query }), &[])
+            }
             Self::Close => object(
                 json!({ "sessionId": plain("string"), "deleteFiles": described("boolean", "Also delete its images") }),
                 &["sessionId"],

@@ -8,6 +8,8 @@ use web_sys::{RequestInit, Response};
 
 use super::token;
 
+const UNREACHABLE: &str = "The hub cannot be reached. Try again when it is back.";
+
 pub async fn get(path: &str) -> Result<Value, String> {
     call(path, None).await
 }
@@ -21,9 +23,16 @@ pub(super) async fn is_locked() -> bool {
 }
 
 async fn call(path: &str, body: Option<&Value>) -> Result<Value, String> {
-    let (status, text) = fetch(path, body).await.ok_or("The hub cannot be reached. Try again when it is back.")?;
+    let (status, text) = fetch(path, body).await.ok_or(UNREACHABLE)?;
     let reply: Value = serde_json::from_str(&text).unwrap_or_default();
-    if status < 300 { Ok(reply) } else { Err(reply["error"].as_str().unwrap_or(&text).to_owned()) }
+    match (status, reply["error"].as_str()) {
+        (..300, _) => Ok(reply),
+        (_, Some(error)) => Err(error.to_owned()),
+        // The hub words its own refusals, so these are a proxy's.
+        (413, None) => Err("This is too large for the proxy in front of the hub.".to_owned()),
+        (502..=504, None) => Err(UNREACHABLE.to_owned()),
+        (_, None) => Err(text),
+    }
 }
 
 async fn fetch(path: &str, body: Option<&Value>) -> Option<(u16, String)> {

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use agentui_core::desk::{Act, Desk, Effect, Event, Standing};
 use agentui_core::question::Timestamp;
-use agentui_core::wire::Row;
+use agentui_core::wire::{Row, ToHub};
 use leptos::prelude::*;
 
 use crate::sight::Lookout;
@@ -26,7 +26,9 @@ type Watcher = Rc<dyn Fn(Option<Vec<String>>)>;
 pub struct Hub {
     pub link: RwSignal<Link>,
     pub machine: RwSignal<String>,
+    /// The open ones come first, in the desk's order.
     pub rows: RwSignal<Vec<Row>>,
+    blocking: RwSignal<Vec<String>>,
     pub unlisted: RwSignal<usize>,
     /// The time, to the half minute.
     pub now: RwSignal<Timestamp>,
@@ -47,6 +49,7 @@ impl Hub {
             link: RwSignal::default(),
             machine: RwSignal::default(),
             rows: RwSignal::default(),
+            blocking: RwSignal::default(),
             unlisted: RwSignal::default(),
             now: RwSignal::new(dom::now()),
             stale_after_ms: RwSignal::new(Timestamp::MAX),
@@ -78,15 +81,23 @@ impl Hub {
     }
 
     pub fn is_stale(self, row: &Row) -> bool {
-        row.card.is_stale(self.now.get(), self.stale_after_ms.get())
+        row.card.is_stale(self.now.get(), self.stale_after_ms.get()) && !self.blocking.read().contains(&row.id)
     }
 
-    /// The open questions that are not stale, oldest first.
+    /// The open questions that are not stale, in the inbox's order.
     pub fn waiting(self) -> Vec<Row> {
         let is_waiting = |row: &&Row| row.card.ending.is_none() && !self.is_stale(row);
-        let mut waiting: Vec<Row> = self.rows.with(|rows| rows.iter().filter(is_waiting).cloned().collect());
-        waiting.sort_by_key(|row| row.card.created_at);
-        waiting
+        self.rows.with(|rows| rows.iter().filter(is_waiting).cloned().collect())
+    }
+
+    /// A browser that has been locked out is told nothing, so it must not go on showing what it was told before.
+    pub fn count_waiting(self) -> usize {
+        if self.link.get() == Link::Locked { 0 } else { self.waiting().len() + self.unlisted.get() }
+    }
+
+    /// For what the desk has no part in. It is lost if there is no connection.
+    pub fn send(self, message: &ToHub) {
+        self.socket.send(message);
     }
 
     /// Follows a question for as long as the calling view is on the page.
@@ -154,7 +165,9 @@ impl Hub {
         put(self.machine, &desk.machine().to_owned());
         put(self.unlisted, &desk.inbox().unlisted);
         put(self.stale_after_ms, &desk.inbox().stale_after_ms);
-        put(self.rows, &desk.inbox().rows);
+        let (open, finished) = (desk.open_rows(), desk.inbox().rows.iter().filter(|row| row.card.ending.is_some()));
+        put(self.blocking, &open.iter().map(|row| &row.id).filter(|id| desk.is_blocking(id)).cloned().collect());
+        put(self.rows, &open.into_iter().chain(finished).cloned().collect());
     }
 
     fn set_alarm(self) {

@@ -24,7 +24,10 @@ impl Socket {
         self.hang_up();
         let Ok(socket) = WebSocket::new(&token::socket_address("/ws")) else { return };
         let handler = Handler::new(move |event: MessageEvent| match event.type_().as_str() {
-            "open" => hub.tell(Event::Connected),
+            "open" => {
+                hub.tell(Event::Connected);
+                crate::attention::report_permission(hub);
+            }
             "close" => {
                 hub.tell(Event::Disconnected);
                 // A socket that fails does not say why.

@@ -29,6 +29,12 @@ pub fn take_from_address(start: impl FnOnce() + 'static) {
     });
 }
 
+/// Loads this page again with the token of a link that was pasted.
+pub fn take_from_link(link: &str) {
+    let token = link.rsplit("token=").next().unwrap_or_default().trim();
+    location().set_search(&format!("token={}", js_sys::encode_uri_component(token))).ok();
+}
+
 /// This socket is the one route that wants the token even from this machine. Opening it does nothing else.
 async fn is_kept_one_good() -> bool {
     let Ok(socket) = WebSocket::new(&socket_address("/ws/conversations/token-check")) else { return false };
@@ -49,5 +55,5 @@ pub(super) fn signed(path: &str) -> String {
 }
 
 pub fn socket_address(path: &str) -> String {
-    format!("ws://{}{}", location().host().unwrap_or_default(), signed(path))
+    location().origin().unwrap_or_default().replacen("http", "ws", 1) + &signed(path)
 }

@@ -1,20 +1,25 @@
 //! The inbox: every agent's questions, grouped as waiting, stale and finished.
 
+mod history;
+mod picking;
 mod place;
 mod row;
 
+pub use history::History;
 pub use place::{Place, step};
 pub use row::view as row;
 
 use agentui_core::desk::Event;
 use agentui_core::text::counted;
-use agentui_core::wire::Row;
+use agentui_core::wire::{Inbox, Row};
 use leptos::prelude::*;
 
 use crate::hub::Hub;
 use crate::icon::Icon;
 use crate::parts::live;
+use crate::route::{Page, Router};
 use crate::{attention, parts};
+use picking::Picking;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Group {
@@ -30,8 +35,8 @@ impl Group {
             None if hub.is_stale(row) => Self::Stale,
             None => Self::Waiting,
         };
-        // New questions join at the bottom, so that nothing moves under the pointer.
-        let order = |row: &Row| if self == Self::Finished { -row.card.updated_at } else { row.card.created_at };
+        // The open ones are in order already, and the sort is stable.
+        let order = |row: &Row| if self == Self::Finished { -row.card.updated_at } else { 0 };
         let mut members: Vec<_> = hub.rows.with(|rows| {
             rows.iter().filter(|row| group_of(row) == self).map(|row| (order(row), row.id.clone())).collect()
         });
@@ -41,13 +46,29 @@ impl Group {
 }
 
 pub fn page() -> impl IntoView {
-    let hub = expect_context::<Hub>();
-    let had_answered = hub.peek(|desk| desk.answered_here().map(str::to_owned));
-    let has_answered = Memo::new(move |has_before: Option<&bool>| {
-        has_before == Some(&true)
-            || hub.read(|desk| desk.answered_here().is_some_and(|id| had_answered.as_deref() != Some(id)))
-    });
+    let (hub, router, picking) = (expect_context::<Hub>(), expect_context::<Router>(), Picking::default());
+    let shows_history = Memo::new(move |_| router.page.get() == Page::History);
     let is_loaded = Memo::new(move |_| hub.machine.with(|machine| !machine.is_empty()));
+    let body = move || match shows_history.get() {
+        true => untrack(history::view),
+        false => untrack(|| lists(is_loaded, picking)),
+    };
+    view! {
+        <main class="inbox" tabindex="-1">
+            <header>
+                <h1>{live(move || if shows_history.get() { "History" } else { "Inbox" })}</h1>
+                {live(move || is_loaded.get().then(|| view! { <p class="hint">"on "<bdi>{hub.machine}</bdi></p> }))}
+                <div class="tools" hidden=shows_history>{picking.button()}{attention::switch()}</div>
+            </header>
+            {history::search_bar(shows_history)}
+            {live(body)}
+        </main>
+    }
+}
+
+fn lists(is_loaded: Memo<bool>, picking: Picking) -> AnyView {
+    provide_context(picking);
+    let hub = expect_context::<Hub>();
     let is_clear = Memo::new(move |_| hub.waiting().is_empty());
     let all_clear = || {
         let hint = view! { "Leave this tab open and new questions appear here. To see some, run "<code>"agentui demo"</code>"." };
@@ -60,24 +81,20 @@ pub fn page() -> impl IntoView {
         )
     };
     view! {
-        <main class="inbox" tabindex="-1">
-            <header>
-                <h1>"Inbox"</h1>
-                {live(move || is_loaded.get().then(|| view! { <p class="hint">"on "<bdi>{hub.machine}</bdi></p> }))}
-            </header>
-            {live(move || if is_loaded.get() { is_clear.get().then(all_clear) } else { Some(parts::loading()) })}
-            {live(move || has_answered.get().then(attention::offer))}
-            {section(Group::Waiting, "Waiting")}
-            {live(unlisted)}
-            {section(Group::Stale, "Stale")}
-            {section(Group::Finished, "Finished")}
-        </main>
+        {live(move || if is_loaded.get() { is_clear.get().then(all_clear) } else { Some(parts::loading()) })}
+        {picking.bar()}
+        {section(Group::Waiting, "Waiting")}
+        {live(unlisted)}
+        {section(Group::Stale, "Stale")}
+        {section(Group::Finished, "Finished")}
     }
+    .into_any()
 }
 
 fn section(group: Group, name: &'static str) -> AnyView {
     let hub = expect_context::<Hub>();
     let ids = Memo::new(move |_| group.ids(hub));
+    let is_whole = move || group != Group::Finished || ids.with(Vec::len) < Inbox::LATEST_FINISHED;
     let clear_all = move |_| hub.tell(Event::ClearFinished);
     view! {
         <section class="group" aria-label=name hidden=move || ids.with(Vec::is_empty)>
@@ -88,6 +105,9 @@ fn section(group: Group, name: &'static str) -> AnyView {
             <ul class:compact=group == Group::Finished>
                 <For each=move || ids.get() key=String::clone children=row />
             </ul>
+            <p class="hint older" hidden=is_whole>
+                "Older ones are in the history."
+            </p>
         </section>
     }
     .into_any()

@@ -5,6 +5,7 @@ use agentui_core::desk::{Act, Change, Standing};
 use agentui_core::wire::Row;
 use leptos::prelude::*;
 
+use super::picking::Picking;
 use crate::hub::{Hub, Link};
 use crate::icon::{Icon, icon};
 use crate::parts::{self, live, pill};
@@ -28,9 +29,14 @@ pub fn view(id: String) -> AnyView {
         .into_any()
 }
 
-fn title(row: &Row) -> AnyView {
+pub fn title(row: &Row) -> AnyView {
     let path = Page::Question(row.id.clone()).path();
     view! { <h3 dir="auto"><a href=path>{parts::prose(&row.card.title)}</a></h3> }.into_any()
+}
+
+/// No agent waits for the answer to a widget from the library, so that one has no mark.
+pub fn unread_mark(row: &Row) -> Option<AnyView> {
+    (row.is_unread() && !row.is_from_library()).then(|| pill("accent", "Unread"))
 }
 
 /// `closes` says that the question is still open.
@@ -51,11 +57,13 @@ fn status(
 
 fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
     let quick = row.card.quick.as_ref().filter(|_| !is_stale);
+    let picking = use_context::<Picking>();
+    let is_hidden = move || reply.standing.read().is_dismissing || picking.is_some_and(Picking::is_on);
     let answers = quick.map(|quick| {
         view! {
             <div class="markdown" dir="auto" inner_html=quick.html.clone()></div>
             {carried(reply)}
-            <fieldset disabled=move || reply.standing.read().is_sending hidden=move || reply.standing.read().is_dismissing>
+            <fieldset disabled=move || reply.standing.read().is_sending hidden=is_hidden>
                 {reply.options(&quick.actions, &str::to_owned)}
             </fieldset>
         }
@@ -73,6 +81,7 @@ fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
             _ if row.is_in_terminal() => Some(("warn", "In its terminal")),
             _ if row.hook.is_some() => Some(("live", "Agent blocked")),
             Stance::Blocked => Some(("live", "Agent blocked")),
+            _ if row.is_from_library() => None,
             Stance::Present(Turn::Working) => None,
             Stance::Present(Turn::Idle | Turn::Wakeable) => Some(("plain", "Agent idle")),
             Stance::Present(Turn::Waking) => Some(("accent", "Waking the agent")),
@@ -87,6 +96,7 @@ fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
     };
     view! {
         <div class="row-head">
+            {picking.map(|picking| picking.checkbox(row))}
             {parts::byline(row)}
             {change}
             {status(reply, progress)}
@@ -129,6 +139,7 @@ fn finished(row: &Row, reply: Reply) -> AnyView {
     view! {
         <div class="row-text">{title(row)}{parts::byline(row)}</div>
         {status(reply, |standing| standing.has_draft.then_some(("warn", "Unsent draft")))}
+        {unread_mark(row)}
         {outcome}
         {clear_button(reply, false)}
     }

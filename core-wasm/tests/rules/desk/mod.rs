@@ -4,6 +4,7 @@ mod any_order;
 mod delivered;
 mod keys;
 mod link;
+mod order;
 mod seen;
 mod threads;
 mod world;

@@ -1,5 +1,7 @@
 //! Reads `config.toml`. Every error names the file, line and key, and none quotes a value that could be a key.
 
+mod away;
+
 use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,7 +22,16 @@ pub fn parse(text: &str, file: &str) -> Result<Config, Invalid> {
     let source = Source { file, text };
     let document = Document::parse(text).map_err(|error| source.syntax_error(&error))?;
     let root = Section { source, path: String::new(), span: None, table: document.as_table() };
-    root.allow_only(&["default_backend", "allow_remote_prompts", "apps", "backends", "hooks", "projects"])?;
+    root.allow_only(&[
+        "default_backend",
+        "allow_remote_prompts",
+        "apps",
+        "backends",
+        "hooks",
+        "projects",
+        "notify",
+        "public",
+    ])?;
 
     let mut backends = Vec::new();
     if let Some(all) = root.section("backends")? {
@@ -36,6 +47,7 @@ pub fn parse(text: &str, file: &str) -> Result<Config, Invalid> {
         shows_apps_remotely: shows_apps_remotely(&root)?,
         backends,
         hooks: hook_rules(&root)?,
+        away: away::read(&root)?,
     };
     match &config.default_backend {
         Some(name) if config.find(name).is_none() => {

@@ -1,5 +1,6 @@
 //! The configured backends and hooks, from `config.toml` and from variables.
 
+pub mod away;
 mod environment;
 mod extras;
 pub mod file;

@@ -20,6 +20,7 @@ pub struct Config {
     pub shows_apps_remotely: bool,
     pub backends: Vec<BackendConfig>,
     pub(super) hooks: Vec<HookRule>,
+    pub away: super::away::Away,
 }
 
 pub struct BackendConfig {

@@ -112,7 +112,9 @@ impl Hub {
     }
 
     fn owns_port(&self, port: u16) -> bool {
-        [self.port, self.port + 1].contains(&port) || lock(&self.apps.open).iter().any(|app| app.port == port)
+        let public = self.gate().public.as_ref().map(|public| public.port);
+        [self.port].into_iter().chain(public).any(|shell| port == shell || port == shell + 1)
+            || lock(&self.apps.open).iter().any(|app| app.port == port)
     }
 
     /// The proxy's ports that are in use, which a tunnel to the hub must forward too.

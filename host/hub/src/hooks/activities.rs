@@ -22,6 +22,11 @@ impl Activities {
         self.by_agent.get(agent).cloned().unwrap_or_default()
     }
 
+    /// The questions that some agent is waiting for by name.
+    pub fn awaited(&self) -> impl Iterator<Item = &String> {
+        self.by_agent.values().flat_map(|activity| activity.waits.iter().flatten())
+    }
+
     pub(super) fn is_waker(&self, agent: &str, waker: u64) -> bool {
         self.wakers.get(agent) == Some(&waker)
     }

@@ -35,6 +35,7 @@ impl Hub {
         })
         .await
         .inspect_err(|_| self.upkeep.sweep_soon())?;
+        self.notifier.note_arrival(&new.id, true);
         let board = &mut *self.board();
         let audience = if new.can_open_browser { board.tabs.audience_with_token() } else { Audience::Nobody };
         Ok(Response::Created {

@@ -5,6 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use agentui_base::token::is_same_secret;
+use agentui_conversation::config::away::Public;
 use axum::extract::{ConnectInfo, FromRequestParts, Query, RawPathParams, Request, State};
 use axum::http::uri::Authority;
 use axum::http::{Method, StatusCode, header};
@@ -21,19 +22,31 @@ pub const NEEDS_TOKEN: &str = "This needs AgentUI's token. Use the link from `ag
 pub struct Address {
     host: String,
     port: u16,
+    is_secure: bool,
 }
 
+/// Marks a request that came through a tunnel, with the address that config.toml gives for it.
+#[derive(Clone)]
+pub struct Tunnelled(pub Address);
+
 impl Address {
+    pub fn of(public: &Public, offset: u16) -> Self {
+        Self { host: public.host.clone(), port: public.outer_port + offset, is_secure: true }
+    }
+
     /// The origin on the port `offset` away from this one.
     pub fn origin(&self, offset: i16) -> String {
-        format!("http://{}:{}", self.host, self.port.saturating_add_signed(offset))
+        match self.port.saturating_add_signed(offset) {
+            443 if self.is_secure => format!("https://{}", self.host),
+            port => format!("{}://{}:{port}", if self.is_secure { "https" } else { "http" }, self.host),
+        }
     }
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Peer {
     pub has_token: bool,
-    /// By the socket's address, which no header can change.
+    /// By the socket's address and the listener, which no header can change.
     pub is_loopback: bool,
 }
 
@@ -61,9 +74,10 @@ pub async fn identify(
     let bearer =
         request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
     let offered = bearer.map(str::to_owned).or_else(|| parameter(&request, "token"));
+    let is_tunnelled = request.extensions().get::<Tunnelled>().is_some();
     let peer = Peer {
         has_token: offered.is_some_and(|offered| hub.token().is(&offered)),
-        is_loopback: from.ip().to_canonical().is_loopback(),
+        is_loopback: from.ip().to_canonical().is_loopback() && !is_tunnelled && !hub.gate().is_misrouted,
     };
     request.extensions_mut().insert(address);
     request.extensions_mut().insert(peer);
@@ -102,6 +116,17 @@ fn parameter(request: &Request, name: &str) -> Option<String> {
 
 pub fn check_origin(hub: &Hub, request: &Request) -> Result<Address, &'static str> {
     let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let only_reads = matches!(*request.method(), Method::GET | Method::HEAD) && text(header::UPGRADE).is_none();
+    let check = |own: &str| match text(header::ORIGIN) {
+        Some(origin) if !only_reads && !origin.eq_ignore_ascii_case(own) => {
+            Err("AgentUI takes no requests from other origins.")
+        }
+        Some(_) | None => Ok(()),
+    };
+    // A proxy may put anything in Host. Whatever name led here, the peer needs the token.
+    if let Some(Tunnelled(address)) = request.extensions().get() {
+        return check(&address.origin(0)).map(|()| address.clone());
+    }
     let host = text(header::HOST).unwrap_or_default();
     // A fixed list, because a name that merely resolves to this machine may be anyone's.
     let is_ours = |name: &str| {
@@ -113,10 +138,6 @@ pub fn check_origin(hub: &Hub, request: &Request) -> Result<Address, &'static st
     };
     let known = host.parse::<Authority>().ok().filter(|authority| !host.contains('@') && is_ours(authority.host()));
     let authority = known.ok_or("AgentUI does not answer to this host name.")?;
-    let only_reads = matches!(*request.method(), Method::GET | Method::HEAD) && text(header::UPGRADE).is_none();
-    let own_origin = format!("http://{host}");
-    if !only_reads && text(header::ORIGIN).is_some_and(|origin| !origin.eq_ignore_ascii_case(&own_origin)) {
-        return Err("AgentUI takes no requests from other origins.");
-    }
-    Ok(Address { host: authority.host().to_owned(), port: authority.port_u16().unwrap_or(80) })
+    check(&format!("http://{host}"))?;
+    Ok(Address { host: authority.host().to_owned(), port: authority.port_u16().unwrap_or(80), is_secure: false })
 }

@@ -59,6 +59,7 @@ pub async fn serve(State(hub): State<Arc<Hub>>, Path(name): Path<String>, reques
         Some("js" | "mjs") => "text/javascript; charset=utf-8",
         Some("wasm") => "application/wasm",
         Some("css") => "text/css; charset=utf-8",
+        Some("webmanifest") => "application/manifest+json",
         Some("svg") => "image/svg+xml",
         _ => "application/octet-stream",
     };

@@ -1,4 +1,4 @@
-//! The routes behind `/library`. They reach only the user's shelf and those of projects that agents have named.
+//! The routes behind `/library`. They reach only the user's shelf and those of projects that are known.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -49,6 +49,22 @@ pub enum Verb {
 
 fn shelves(hub: &Hub, db: &Connection) -> rusqlite::Result<Vec<Shelf>> {
     Ok(widgets::projects(db)?.iter().map(|project| Shelf::project(project)).chain([Shelf::user(&hub.data)]).collect())
+}
+
+impl Hub {
+    /// Has the library list the widgets of the project that `folder` is in, which no agent may have worked in yet.
+    pub(crate) async fn note_project(self: &Arc<Self>, folder: Option<PathBuf>) {
+        let Some(folder) = folder else { return };
+        let noted = self.aside(move |hub, db| {
+            let Some(project) = folder.ancestors().find(|folder| Shelf::project(folder).root().is_dir()) else {
+                return Ok(());
+            };
+            hub.write_in_turns(db, || hub.in_turn(|| widgets::add_project(db, project)).map(|()| false))
+        });
+        if let Err(error) = noted.await {
+            tracing::warn!("cannot add a project to the library: {error}");
+        }
+    }
 }
 
 fn reply(outcome: anyhow::Result<Value>) -> Response {

@@ -5,19 +5,22 @@ mod api;
 pub mod bundle;
 mod evidence;
 pub mod frame;
+mod history;
 mod library;
 mod rounds;
 mod shell;
 mod socket;
+pub mod tunnel;
 
 pub use bundle::Bundle;
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::http::{HeaderName, HeaderValue, header};
 use axum::response::Response;
 use axum::routing::get;
-use axum::serve::ListenerExt;
+use axum::serve::{Listener, ListenerExt};
 use axum::{Router, middleware};
 use tokio::net::TcpListener;
 
@@ -25,21 +28,32 @@ use super::ports::Ports;
 use super::{Hub, apps};
 
 pub async fn serve(hub: &Arc<Hub>, ports: Ports) -> anyhow::Result<()> {
-    let frame = frame::routes().route_layer(middleware::from_fn_with_state(Arc::clone(hub), access::require_key));
-    let frame = frame.route(apps::SCRIPT_PATH, get(apps::routes::mock_up_script));
-    tokio::try_join!(serve_origin(hub, ports.shell, shell::routes(hub)), serve_origin(hub, ports.frame, frame))?;
+    let origin = |listener: TcpListener, routes| {
+        listen(listener.tap_io(|stream| drop(stream.set_nodelay(true))), app_of(hub, routes))
+    };
+    tokio::try_join!(origin(ports.shell, shell::routes(hub)), origin(ports.frame, frame_routes(hub)))?;
     Ok(())
 }
 
-async fn serve_origin(hub: &Arc<Hub>, listener: TcpListener, routes: Router<Arc<Hub>>) -> std::io::Result<()> {
-    let app = routes
+fn frame_routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
+    frame::routes()
+        .route_layer(middleware::from_fn_with_state(Arc::clone(hub), access::require_key))
+        .route(apps::SCRIPT_PATH, get(apps::routes::mock_up_script))
+}
+
+/// One origin's routes, with all that both origins have.
+fn app_of(hub: &Arc<Hub>, routes: Router<Arc<Hub>>) -> Router {
+    routes
         .route("/static/{*name}", get(bundle::serve))
         .layer(middleware::from_fn_with_state(Arc::clone(hub), access::identify))
         .layer(middleware::from_fn(apps::refuse_proxied))
         .layer(middleware::map_response(add_common_headers))
         .with_state(Arc::clone(hub))
-        .into_make_service_with_connect_info::<std::net::SocketAddr>();
-    axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), app).await
+}
+
+async fn listen(listener: impl Listener<Addr = SocketAddr>, app: Router) -> std::io::Result<()> {
+    // axum tells who the peer is for any listener that is tapped.
+    axum::serve(listener.tap_io(|_| {}), app.into_make_service_with_connect_info::<SocketAddr>()).await
 }
 
 async fn add_common_headers(mut response: Response) -> Response {

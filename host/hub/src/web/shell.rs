@@ -10,7 +10,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Router};
 
 use super::access::{self, Address, Peer};
-use super::{api, bundle, evidence, library, rounds, socket};
+use super::{api, bundle, evidence, history, library, rounds, socket};
 use crate::{Hub, apps, conversations};
 
 pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
@@ -31,6 +31,8 @@ pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
             "/api/session/{id}/image",
             post(evidence::attach).layer(DefaultBodyLimit::max(2 * agentui_core::limits::COMMENT_IMAGE_BYTES)),
         )
+        .route("/api/history", post(history::search))
+        .route("/api/history/askers", get(history::askers))
         .route("/api/library", get(library::list))
         .route("/api/library/{verb}", post(library::act))
         .route_layer(from_fn_with_state(Arc::clone(hub), access::require_admission))
@@ -42,6 +44,7 @@ pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
         .route("/", get(page))
         .route("/conversations", get(page))
         .route("/conversations/{id}", get(page))
+        .route("/history", get(page))
         .route("/library", get(page))
         .route("/s/{id}", get(page))
 }
@@ -56,7 +59,7 @@ async fn page(
     let policy = format!(
         "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; style-src-attr 'unsafe-inline'; \
          img-src 'self' data:; connect-src 'self'; worker-src blob:; frame-src {}; frame-ancestors 'none'; base-uri 'none'; \
-         form-action 'none'",
+         manifest-src 'self'; form-action 'none'",
         address.origin(1)
     );
     let mut response = bundle::page(Arc::clone(&hub), "shell/index.html", &policy).await;

@@ -69,7 +69,17 @@ impl Reader<'_> {
     async fn handle(&self, message: ToHub) {
         let (ticket, outcome) = match message {
             ToHub::Ping => return self.pong_is_due.notify_one(),
-            ToHub::Attention(is_attended) => return self.hub.board().tabs.note_attention(self.id, is_attended),
+            ToHub::Attention(is_attended) => {
+                if is_attended {
+                    self.hub.notifier.note_sight(self.watching.borrow().as_deref(), self.peer.has_token);
+                }
+                return self.hub.board().tabs.note_attention(self.id, is_attended);
+            }
+            ToHub::Announces => return self.hub.board().tabs.note_announcer(self.id, self.peer.is_loopback),
+            ToHub::Abandon { id } => return drop(self.hub.change(|board| board.abandon(&id)).await),
+            ToHub::ClearFinished { until, except } => {
+                (None, self.hub.clear_finished(until, except, self.peer.has_token).await)
+            }
             ToHub::HandBack { id } => {
                 let hand_back = |board: &mut Board| {
                     board.check_access(&id, self.peer.has_token).and_then(|()| board.hand_back(&id))
@@ -158,6 +168,7 @@ impl Drop for Reader<'_> {
     fn drop(&mut self) {
         self.hub.board().tabs.leave(self.id);
         if let Some(left) = self.watching.send_replace(None) {
+            self.hub.abandon_soon(left.clone());
             // The change goes ahead without being waited for.
             drop(self.log(left, Command::TabLeft));
         }

@@ -1,0 +1,57 @@
+//! Taking questions off the inbox that the person has no more use for.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use agentui_core::question::{Command, Status, Timestamp};
+use agentui_core::wire::ToTab;
+use agentui_store::{listing, questions};
+
+use crate::Hub;
+use crate::board::{Board, BoardError};
+
+/// Long enough to reload the page, or to get a dropped connection back.
+const TIME_TO_RETURN: Duration = Duration::from_secs(10);
+
+impl Hub {
+    /// There may be very many, so it runs on another thread.
+    pub(crate) async fn clear_finished(
+        self: &Arc<Self>,
+        until: Timestamp,
+        except: Vec<String>,
+        has_token: bool,
+    ) -> Result<(), BoardError> {
+        let clear_some = move |hub: &Self, db: &_| hub.in_turn(|| listing::clear_some(db, until, &except, has_token));
+        let outcome = self.aside(move |hub, db| hub.write_in_turns(db, || clear_some(hub, db))).await;
+        let board = &mut *self.board();
+        let (with_token, without) = (self.greeting(board, true)?, self.greeting(board, false)?);
+        board.tabs.tell_by_token(&with_token, &without);
+        Ok(outcome?)
+    }
+
+    /// For a question whose tab has gone without a word.
+    pub(crate) fn abandon_soon(self: &Arc<Self>, id: String) {
+        if questions::asker(&self.board().db, &id).is_ok_and(|asker| asker.id == id) {
+            let hub = Arc::clone(self);
+            tokio::spawn(async move {
+                tokio::time::sleep(TIME_TO_RETURN).await;
+                hub.change(|board| board.abandon(&id)).await.ok();
+            });
+        }
+    }
+}
+
+impl Board {
+    /// Closes a widget that the person opened from the library, only looked at, and has left.
+    pub fn abandon(&mut self, id: &str) -> Result<(), BoardError> {
+        let state = self.question(id)?.state;
+        let is_unused = state.touched.is_empty() && state.comments.is_empty() && state.notes.is_empty();
+        let is_as_opened = state.revision == 1 && state.status() != Status::Finalized;
+        if is_unused && is_as_opened && self.tabs.watching(id) == 0 && self.row(id)?.is_from_library() {
+            self.apply(id, Command::Close(None))?;
+            questions::clear(&self.db, id)?;
+            self.tabs.tell_all(&ToTab::Cleared { id: id.to_owned() });
+        }
+        Ok(())
+    }
+}
