@@ -42,7 +42,7 @@ test("a note is sent now, replied to, answered and resolved, with no new revisio
   await button(page, "Reply").click();
   await writeNote(page, "Make it two");
   await commentBox(page).fill("see my note");
-  await page.keyboard.press("Control+Enter");
+  await button(page, "Send comment").click();
   const { text, annotations } = (await claude.call("ui_wait", { sessionId })).events.at(-1).payload;
   assert.deepEqual([text, annotations[0].replies.map(({ by }) => by)], ["see my note", ["agent", "person"]]);
   await button(page, "Resolve").click();
