@@ -91,6 +91,7 @@ test("context comes from the files as they were, and takes notes; a file can be 
     file("z.rs")
       .locator("[data-new]")
       .evaluateAll((lines) => [lines[0], lines.at(-1)].map((line) => +line.dataset.new));
+  await page.getByText("5 files changed").click();
   await page.getByRole("link", { name: "z.rs" }).click();
   await file("z.rs").locator("[data-layout]:not([aria-busy])").waitFor();
   await file("z.rs").getByRole("button", { name: "↑ 20 more" }).click();
@@ -111,6 +112,11 @@ test("context comes from the files as they were, and takes notes; a file can be 
   );
   assert.match(next, /rejectedFiles/);
   assert.equal(project.git("status", "--porcelain").trim().split("\n").length, 5);
+
+  project.write({ ...each(edited(1)), [names[0]]: edited(2) });
+  await page.goto((await claude.call("ui_ask", { question: "Q", content, follows: sessionId })).url);
+  await page.getByText("1 file changed, 1 rejected file unchanged").waitFor();
+  await file("z.rs").getByText("you rejected this").waitFor();
 });
 
 test("whitespace can be hidden, a long replacement lines up, and ranges cover what was dragged over", async (t) => {

@@ -173,6 +173,37 @@ test("a selection gives its own lines: a cell's, a fence's, a wrapped paragraph'
   assert.match(annotations[3].quote, /^Upper\slower\s+Last words$/);
 });
 
+test("a passage takes a note by keyboard", async (t) => {
+  const { page, claude, sessionId } = await shown(
+    t,
+    { kind: "markdown", path: "plan.md" },
+    { files: { "plan.md": PLAN } },
+  );
+  await button(page, "Note a passage").focus();
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Shift+ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.locator(".note-card textarea:focus").fill("these two");
+  await button(page, "Submit").click();
+  const [{ lines, quote }] = (await claude.ending(sessionId)).output.annotations;
+  assert.deepEqual([lines, quote], [[5, 6], "Write it\nMeasure it twice"]);
+});
+
+test("a result that is too large leaves out earlier notes before new ones", async (t) => {
+  const box = await sandbox(t);
+  const claude = await agent(box);
+  let [follows, result] = [];
+  for (const [round, count] of [
+    ["old", 100],
+    ["new", 20],
+  ]) {
+    follows = (await claude.call("ui_ask", ask(PLAN, { follows }))).sessionId;
+    const notes = Array.from({ length: count }, () => ({ block: 0, text: round.repeat(100) }));
+    await post(box, follows, "answer", { actionId: "no", notes });
+    result = await claude.ending(follows);
+  }
+  assert.ok(result.truncated);
+  assert.equal(result.output.annotations.filter(({ text }) => text.startsWith("new")).length, 20);
+});
+
 test("a suggestion starts from the source of its lines, and arrives exactly", async (t) => {
   const files = { "plan.md": PLAN, "a.py": "def a():\n\treturn 1  \n" };
   const { page, claude, sessionId } = await shown(

@@ -9,7 +9,7 @@ use crate::columns::json;
 
 /// The questions of the review whose first question has the id `?1`, each with the number of its last round.
 const QUESTIONS: &str = "WITH members AS (
-    SELECT id, card, coalesce(state ->> '$.review.roundsBefore', 0) + 1 AS last FROM questions WHERE id = ?1 OR review = ?1)";
+    SELECT id, card, state, coalesce(state ->> '$.review.roundsBefore', 0) + 1 AS last FROM questions WHERE id = ?1 OR review = ?1)";
 
 /// Keeps the stored definition if `question` is in a later round. It must run before that is written.
 pub(crate) fn keep_replaced(db: &Connection, question: &Question) -> Result<()> {
@@ -44,6 +44,12 @@ pub fn definition(db: &Connection, review: &str, number: u32) -> Result<Option<D
          UNION ALL SELECT definition FROM members JOIN definitions ON question_id = id WHERE last = ?2"
     );
     db.prepare_cached(&sql)?.query_row(params![review, number], |row| json(row, 0)).optional()
+}
+
+/// The files that the person rejected as they answered this round.
+pub fn rejected_in(db: &Connection, review: &str, number: u32) -> Result<Vec<String>> {
+    let sql = format!("{QUESTIONS} SELECT value FROM members, json_each(state, '$.rejectedFiles') WHERE last = ?2");
+    db.prepare_cached(&sql)?.query_map(params![review, number], |row| row.get(0))?.collect()
 }
 
 /// The id of the review's newest question.

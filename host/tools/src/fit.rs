@@ -114,7 +114,15 @@ fn remove_largest(object: &mut Value, applies: Applies) -> Option<String> {
                 None => continue,
             },
             ("annotations" | "comments", Value::Array(items)) if items.len() > 1 => {
-                items.truncate(items.len() * 9 / 10)
+                // The notes that need nothing more go before any that does.
+                let (mut excess, is_done) =
+                    (items.len().div_ceil(10), |note: &Value| note["earlier"] == true || note["resolved"] == true);
+                match items.iter().any(is_done) {
+                    true => {
+                        items.retain(|note| !is_done(note) || excess.checked_sub(1).map(|left| excess = left).is_none())
+                    }
+                    false => items.truncate(items.len() - excess),
+                }
             }
             _ => drop(fields.shift_remove(&key)),
         }

@@ -38,13 +38,23 @@ impl Files {
         });
         let files = Self { notes, is_partial, counts, rejected };
         let is_open = Memo::new(move |_| session.is_open());
+        let refresh = move |which: &str| {
+            let root = notes.root.get().filter(|_| !notes.is_past)?;
+            let boxes = dom::within(&root, &format!(".file-box:not([data-path='']){which}"));
+            untrack(|| boxes.iter().for_each(|file| files.refresh(file, is_open.get()).unwrap_or_default()));
+            Some(())
+        };
+        // A chunk that arrives must not cost a visit to each of the thousands of files before it.
         Effect::new(move |_| {
             notes.redrawn.track();
-            let (root, is_open) = (notes.root.get().filter(|_| !notes.is_past)?, is_open.get());
-            dom::within(&root, ".file-box:not([data-path=''])")
-                .iter()
-                .for_each(|file| drop(files.refresh(file, is_open)));
-            Some(())
+            refresh(":not([data-prepared])")
+        });
+        Effect::new(move |_| {
+            counts.track();
+            rejected.track();
+            is_open.track();
+            session.rounds.track_viewed();
+            refresh("")
         });
         files
     }
@@ -55,7 +65,8 @@ impl Files {
             dom::attribute(file, "data-path"),
             self.notes.session.rounds.is_viewed(&dom::attribute(file, "data-stamp")),
         );
-        if part(".file-tools").is_none() {
+        if !file.has_attribute("data-prepared") {
+            file.set_attribute("data-prepared", "").ok()?;
             let name = escape_html(&path);
             let tick = |class: &str, text: &str| {
                 format!(

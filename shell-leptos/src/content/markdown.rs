@@ -47,14 +47,30 @@ pub fn view(notes: Notes, markdown: &Markdown) -> AnyView {
             untrack(look);
         }
     });
-    let add = move |_| {
+    let add = move |_: ev::MouseEvent| {
         selected.get().into_iter().for_each(|selected| notes.add(selected.note));
         selected.set(None);
     };
     let pixels = move |axis: usize| {
         move || format!("{}px", selected.read().as_ref().map_or(0.0, |selected| selected.corner[axis]))
     };
+    // Where the keys have got to among the passages, and where their range began.
+    let ends = StoredValue::new(None::<[usize; 2]>);
+    let choose = move |key: ev::KeyboardEvent| {
+        let step = [("ArrowDown", 1), ("ArrowUp", -1)].into_iter().find(|(name, _)| key.key() == *name);
+        if let Some(((_, step), root)) = step.zip(root.get()) {
+            key.prevent_default();
+            ends.set_value(passage::select_next(&root, ends.get_value(), step, key.shift_key()));
+        }
+    };
+    let add_chosen = move |click| {
+        look();
+        add(click);
+    };
     view! {
+        <button class="pick-passage small" hidden=move || notes.is_past || !session.takes_notes() on:keydown=choose on:blur=move |_| _ = ends.try_set_value(None) on:click=add_chosen>
+            "Note a passage: the arrows choose, and Enter adds the note"
+        </button>
         <div class="markdown" node_ref=root inner_html=html.get_untracked()></div>
         <button
             class="add-note primary small"
@@ -75,7 +91,10 @@ fn note_for_selection(notes: Notes, document: NodeRef<Div>, file: Option<String>
         window().get_selection().ok()?.filter(|selection| !selection.is_collapsed() && notes.are_taken())?;
     let (range, document) = (selection.get_range_at(0).ok()?, document.get_untracked()?);
     let lines = passage::selected_lines(&document, &range)?;
+    // The style sheet then keeps the other notes' cards out of the selection's text.
+    document.toggle_attribute("data-quoting").ok();
     let quote = String::from(selection.to_string()).trim().to_owned();
+    document.toggle_attribute("data-quoting").ok();
     let (around, inside) = (notes.root.get_untracked()?.get_bounding_client_rect(), range.get_bounding_client_rect());
     let annotation = Annotation { file, lines: Some(lines), quote: Some(quote), ..Annotation::default() };
     let corner = [inside.left() - around.left(), inside.bottom() - around.top()];

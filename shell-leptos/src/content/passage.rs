@@ -62,6 +62,20 @@ pub fn spot(passages: &[Passage], note: &Note) -> Option<Spot> {
     })
 }
 
+/// Selects the passage `step` away from the last one, or else the first in view. Gives the new `[first, last]`.
+pub fn select_next(root: &Element, ends: Option<[usize; 2]>, step: isize, extends: bool) -> Option<[usize; 2]> {
+    let passages = dom::within(root, "li[data-lines], div[data-lines]:not(:has(li[data-lines]))");
+    let last = match ends {
+        Some([_, last]) => last.saturating_add_signed(step).min(passages.len().checked_sub(1)?),
+        None => passages.iter().position(|passage| passage.get_bounding_client_rect().top() >= 0.0)?,
+    };
+    let first = ends.filter(|_| extends).map_or(last, |[first, _]| first);
+    let (top, bottom) = (passages.get(first.min(last))?, passages.get(first.max(last))?);
+    window().get_selection().ok()??.set_base_and_extent(top, 0, bottom, bottom.child_nodes().length()).ok()?;
+    dom::reveal(&passages[last]);
+    Some([first, last])
+}
+
 fn texts_in(node: &Node, found: &mut Vec<Node>) {
     if node.node_type() == Node::TEXT_NODE {
         found.push(node.clone());

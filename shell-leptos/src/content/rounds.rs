@@ -65,6 +65,10 @@ impl Rounds {
         dom::store(STORAGE_KEY, Some(&all));
     }
 
+    pub fn track_viewed(self) {
+        self.memory.track();
+    }
+
     pub fn is_viewed(self, stamp: &str) -> bool {
         self.memory.read().viewed.contains(stamp)
     }
@@ -227,8 +231,8 @@ fn bar(session: Session, lens: Memo<Lens>, list: RwSignal<Vec<Round>>, has_faile
         <nav class="rounds toolbar" aria-label="Rounds">
             <div class="numbers"><strong>"Round"</strong><For each=move || list.get() key=|round| (round.number, round.verdict.clone()) children=tab /></div>
             <span class="hint" role="status">{live(summary)}</span>
+            <button class="quiet small repeats" hidden=move || !is_comparing() on:click=|_| stepping::step(Stop::Change, true).unwrap_or_default()>"Next change"</button>
             <div class="lenses" hidden=move || rounds.past.read().is_some() || session.round.get() == 1>
-                <button class="quiet small repeats" hidden=move || !is_comparing() on:click=|_| stepping::step(Stop::Change, true).unwrap_or_default()>"Next change"</button>
                 <button class="quiet small" aria-pressed=move || is_comparing().to_string() on:click=move |_| compare(since.get())>"Changes"</button>
                 <select aria-label="Compare with" inner_html=options on:change=move |event| compare(event_target_value(&event).parse().unwrap_or(0))></select>
                 <button class="quiet small" aria-pressed=move || (!is_comparing()).to_string() on:click=move |_| compare(0)>"Whole"</button>

@@ -39,7 +39,10 @@ pub fn card(notes: Notes, key: String, cards: Cards) -> AnyView {
     let is_folded = move || note.read().annotation.resolved && !is_unfolded.get();
     let heading = Memo::new(move |_| heading(&note.read(), notes.fingerprint == 0));
     let subject = Memo::new(move |_| subject(&note.read()));
-    let inside = move || untrack_after(is_held, || editor(session, note), || thread(session, note));
+    let inside = move || {
+        let draw = if is_held.get() { editor } else { thread };
+        untrack(|| draw(session, note))
+    };
     view! {
         <div node_ref=home>
             <div class="note-card" class:sent=move || !is_held.get() class:folded=is_folded id=name data-thread=move || note.read().annotation.id.clone() tabindex="-1" node_ref=card>
@@ -56,11 +59,6 @@ pub fn card(notes: Notes, key: String, cards: Cards) -> AnyView {
         </div>
     }
     .into_any()
-}
-
-/// Draws one or the other, and again only when `test` changes.
-fn untrack_after(test: Memo<bool>, yes: impl Fn() -> AnyView, no: impl Fn() -> AnyView) -> AnyView {
-    if test.get() { untrack(yes) } else { untrack(no) }
 }
 
 /// The note with this key. It stays as it last was while its card is being taken down.

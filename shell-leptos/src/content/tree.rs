@@ -18,7 +18,9 @@ use crate::{dom, focus};
 const ROWS_IN_A_PAGE: usize = 50;
 /// From this width the tree stands beside the files, as in the style sheet.
 const WIDE: i32 = 900;
-const MOST_OPEN_WHEN_NARROW: usize = 6;
+/// Above the files it starts open only if it is short, and never on a phone.
+const MOST_OPEN_ABOVE: usize = 6;
+const PHONE: i32 = 480;
 
 #[derive(Clone, Copy)]
 pub struct Tree {
@@ -78,8 +80,8 @@ impl Tree {
             .unchecked_into::<HtmlInputElement>()
             .set_value(&self.filter.read_untracked());
         let count: usize = dom::attribute(index, "data-count").parse().ok()?;
-        let is_wide = self.files.notes.root.get_untracked()?.client_width() >= WIDE;
-        index.toggle_attribute_with_force("open", is_wide || count <= MOST_OPEN_WHEN_NARROW).ok()?;
+        let width = self.files.notes.root.get_untracked()?.client_width();
+        index.toggle_attribute_with_force("open", width >= WIDE || width > PHONE && count <= MOST_OPEN_ABOVE).ok()?;
         // A scroll does not bubble to the listing.
         let on_scroll = Closure::<dyn Fn(Event)>::new(move |event: Event| self.scroll(&event).unwrap_or_default());
         index

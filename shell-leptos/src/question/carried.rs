@@ -48,7 +48,7 @@ pub fn view(session: Session) -> AnyView {
     };
     let has_replies = Memo::new(move |_| !replies.read().is_empty());
     view! {
-        <div class="carried">
+        <div class="about-review">
             {live(move || has_replies.get().then(|| view! { <button class="quiet small repeats" on:click=show_next>{live(about_replies)}</button> }))}
             {live(about_notes)}
             {live(about_files)}

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use agentui_base::runtime::off_thread;
 use agentui_core::question::{Note, Question};
 use agentui_core::rounds::{Lens, View};
-use agentui_render::{Rendering, rounds::noted_text};
+use agentui_render::Rendering;
+use agentui_render::rounds::{Earlier, noted_text};
 use agentui_store::{blobs, rounds};
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
@@ -68,7 +69,13 @@ async fn through<T: Send + 'static>(
         let view = hub.views.get(&question.id, lens, || {
             let db = agentui_store::open_again(&hub.data).ok()?;
             let round = |number| rounds::definition(&db, question.review_id(), number).ok().flatten();
-            let earlier = if lens.since == 0 { None } else { Some(round(lens.since)?) };
+            let earlier = match lens.since {
+                0 => None,
+                since => Some(Earlier {
+                    definition: round(since)?,
+                    rejected: rounds::rejected_in(&db, question.review_id(), since).ok()?,
+                }),
+            };
             let read_text = |name: &str| blobs::read_text(&hub.data, name);
             Some(Rendering::compared(&round(lens.round)?, earlier.as_ref(), lens.hides_whitespace, &read_text))
         });

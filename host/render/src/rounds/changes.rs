@@ -12,11 +12,13 @@ use super::sides::{self, Directory, Numbered};
 use crate::parsed::{Listing, PairedFile};
 
 const CONTEXT_LINES: usize = 3;
+pub(super) const REJECTED: &str = "you rejected this, and it is unchanged";
 
-pub(super) fn between(old: &Arc<Listing>, new: &Arc<Listing>, budget: Budget) -> Listing {
+/// A file that was `rejected` is shown even if it is unchanged, since an approval of this round would cover it.
+pub(super) fn between(old: &Arc<Listing>, new: &Arc<Listing>, rejected: &[String], budget: Budget) -> Listing {
     Listing::derived("changes", vec![Arc::clone(new), Arc::clone(old)], |sources| {
         let (new, old) = (&*sources[0], &*sources[1]);
-        if new.is_diff { changed_files(old, new, budget) } else { vec![changed_code(old, new, budget)] }
+        if new.is_diff { changed_files(old, new, rejected, budget) } else { vec![changed_code(old, new, budget)] }
     })
 }
 
@@ -26,7 +28,7 @@ fn changed_code<'a>(old: &'a Listing, new: &'a Listing, budget: Budget) -> Paire
     PairedFile { is_comparison: true, ..new.files()[0].with_lines(rows(&was, &now, budget)) }
 }
 
-fn changed_files<'a>(old: &'a Listing, new: &'a Listing, budget: Budget) -> Vec<PairedFile<'a>> {
+fn changed_files<'a>(old: &'a Listing, new: &'a Listing, rejected: &[String], budget: Budget) -> Vec<PairedFile<'a>> {
     let stamps = |listing: &Listing| listing.files().iter().map(|paired| paired.stamp).collect::<HashSet<_>>();
     let (old_stamps, new_stamps, directory) = (stamps(old), stamps(new), Directory::of(old));
     let (mut files, mut is_continued) = (Vec::new(), vec![false; old.files().len()]);
@@ -37,6 +39,8 @@ fn changed_files<'a>(old: &'a Listing, new: &'a Listing, budget: Budget) -> Vec<
             let changes = origin.and_then(|place| changed_file(&old.files()[place], now, budget));
             let remark = Some(if origin.is_some() { "shown whole" } else { "first in this round" });
             files.push(changes.unwrap_or_else(|| PairedFile { remark, ..now.clone() }));
+        } else if rejected.iter().any(|path| Some(path.as_str()) == new.path(&now.file)) {
+            files.push(PairedFile { remark: Some(REJECTED), ..now.clone() });
         }
     }
     let new_paths: HashSet<_> = new.files().iter().map(|paired| paired.file.path()).collect();

@@ -57,16 +57,25 @@ impl Budget {
     }
 }
 
+/// A round to compare with.
+pub struct Earlier {
+    pub definition: Definition,
+    /// The files that the person rejected in it.
+    pub rejected: Vec<String>,
+}
+
 impl Rendering {
     /// `definition` with what has changed since `earlier` picked out, and a sentence about that.
     pub fn compared(
         definition: &Definition,
-        earlier: Option<&Definition>,
+        earlier: Option<&Earlier>,
         hides_whitespace: bool,
         read_text: ReadText,
     ) -> (Self, String) {
         let (mut pieces, budget) = (Piece::all(definition, read_text), Budget::new());
-        let summary = earlier.map(|earlier| pick_out_changes(&Piece::all(earlier, read_text), &mut pieces, budget));
+        let summary = earlier.map(|earlier| {
+            pick_out_changes(&Piece::all(&earlier.definition, read_text), &mut pieces, &earlier.rejected, budget)
+        });
         for listing in pieces.iter_mut().filter(|_| hides_whitespace).filter_map(|piece| piece.listing.as_mut()) {
             if listing.is_diff {
                 *listing = Arc::new(whitespace::hidden(listing, budget));
@@ -76,21 +85,23 @@ impl Rendering {
     }
 }
 
-fn pick_out_changes(old: &[Piece], new: &mut [Piece], budget: Budget) -> String {
+fn pick_out_changes(old: &[Piece], new: &mut [Piece], rejected: &[String], budget: Budget) -> String {
     let origins = pairing::origins(old, new);
-    let (mut files, mut passages, mut others) = (0, 0, 0);
+    let (mut files, mut kept, mut passages, mut others) = (0, 0, 0, 0);
     for (piece, origin) in new.iter_mut().zip(&origins) {
         let Some(before) = origin.map(|place| &old[place]) else {
             others += 1;
             continue;
         };
         match (&before.block, &piece.block, &before.listing, &piece.listing) {
-            _ if before.is_like(piece) => {}
+            _ if before.is_like(piece) && (rejected.is_empty() || !matches!(piece.block, Block::Diff(_))) => {}
             (_, _, Some(was), Some(now)) if was.is_diff == now.is_diff && !now.is_bound => {
-                let changes = changes::between(was, now, budget);
+                let changes = changes::between(was, now, rejected, budget);
                 // A diff of the same files in another order has nothing to pick out.
                 if !changes.files().is_empty() {
-                    files += changes.files().len();
+                    let unchanged =
+                        changes.files().iter().filter(|file| file.remark == Some(changes::REJECTED)).count();
+                    (files, kept) = (files + changes.files().len() - unchanged, kept + unchanged);
                     piece.listing = Some(Arc::new(changes));
                 }
             }
@@ -105,6 +116,7 @@ fn pick_out_changes(old: &[Piece], new: &mut [Piece], budget: Budget) -> String 
     let gone = old.len() - origins.iter().flatten().count();
     let parts = [
         (files, "file", "changed"),
+        (kept, "rejected file", "unchanged"),
         (passages, "passage", "changed"),
         (others, "block", "new"),
         (gone, "block", "gone"),

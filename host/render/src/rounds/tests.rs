@@ -85,7 +85,7 @@ proptest! {
         let was = edited(&base(), &first, "one");
         let now = edited(if keeps { was.clone() } else { base() }.as_slice(), &second, "two");
         let [old, new] = [&was, &now].map(|lines| Arc::new(Listing::of_diff(diff_of(&base(), lines), None, String::new())));
-        let changes = changes::between(&old, &new, Budget::new());
+        let changes = changes::between(&old, &new, &[], Budget::new());
         let (paired, mut rebuilt) = (&changes.files()[0], was.clone());
         prop_assert!(paired.is_comparison);
         inert_text(&changes.outline());
@@ -145,7 +145,8 @@ fn a_change_that_leaves_the_new_lines_alone_is_still_shown() {
         ("--- a/g\n+++ b/g\n@@ -1 +1 @@\n-a\n+b\n".to_owned(), "no longer in the diff"),
     ] {
         let outline =
-            changes::between(&old, &Arc::new(Listing::of_diff(text, None, String::new())), Budget::new()).outline();
+            changes::between(&old, &Arc::new(Listing::of_diff(text, None, String::new())), &[], Budget::new())
+                .outline();
         assert!(outline.contains(shown), "{outline}");
     }
 }
