@@ -39,7 +39,7 @@ pub struct View {
     pub summary: String,
 }
 
-/// A line of a diff's file tree.
+/// A line of a diff's file tree. They come sorted by path.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ListedFile {
     /// Its place in the listing that is on show.

@@ -184,7 +184,8 @@ impl Chunked for Listing {
         match part {
             "files" => Some(self.group(self.files_in_group(chunk)?)),
             "tree" => {
-                let listed: Vec<_> = self.changed_files().into_iter().map(|place| self.listed(place)).collect();
+                let mut listed: Vec<_> = self.changed_files().into_iter().map(|place| self.listed(place)).collect();
+                listed.sort_by(|a, b| a.path.cmp(&b.path));
                 serde_json::to_string(&listed).ok()
             }
             gap if gap.starts_with("gap.") => self.gap(&gap["gap.".len()..], chunk, is_split),

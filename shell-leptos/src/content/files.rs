@@ -1,7 +1,5 @@
 //! What a person does to a whole file of a diff: marking it as viewed, and rejecting it.
 
-use std::collections::BTreeMap;
-
 use agentui_core::desk::Act;
 use agentui_core::text::{counted, escape_html};
 use leptos::ev::Event;
@@ -16,27 +14,28 @@ use crate::dom;
 pub struct Files {
     pub notes: Notes,
     is_partial: bool,
-    /// The threads that are not resolved, by path.
-    pub counts: Memo<BTreeMap<String, usize>>,
+    /// The path of each thread that is not resolved.
+    noted: Memo<Vec<String>>,
     pub rejected: Memo<Vec<String>>,
 }
 
 impl Files {
     pub fn new(notes: Notes, is_partial: bool) -> Self {
         let (session, places) = (notes.session, notes.places());
-        let counts = Memo::new(move |_| {
-            let mut counts = BTreeMap::new();
-            for note in places.read().iter().filter(|note| !note.annotation.resolved) {
-                *counts.entry(note.annotation.file.clone().unwrap_or_default()).or_default() += 1;
-            }
-            counts
+        let noted = Memo::new(move |_| {
+            let places = places.read();
+            places
+                .iter()
+                .filter(|note| !note.annotation.resolved)
+                .filter_map(|note| note.annotation.file.clone())
+                .collect()
         });
         let rejected = Memo::new(move |_| match session.has_ended() {
             _ if notes.is_past => Vec::new(),
             true => session.state.read().rejected_files.clone(),
             false => session.draft.read().rejected_files.clone(),
         });
-        let files = Self { notes, is_partial, counts, rejected };
+        let files = Self { notes, is_partial, noted, rejected };
         let is_open = Memo::new(move |_| session.is_open());
         let refresh = move |which: &str| {
             let root = notes.root.get().filter(|_| !notes.is_past)?;
@@ -50,7 +49,7 @@ impl Files {
             refresh(":not([data-prepared])")
         });
         Effect::new(move |_| {
-            counts.track();
+            noted.track();
             rejected.track();
             is_open.track();
             session.rounds.track_viewed();
@@ -94,8 +93,7 @@ impl Files {
     }
 
     pub fn count(self, path: &str, old_path: Option<&str>) -> usize {
-        let counts = self.counts.read();
-        [Some(path), old_path].into_iter().filter_map(|path| counts.get(path?)).sum()
+        self.noted.read().iter().filter(|noted| *noted == path || Some(noted.as_str()) == old_path).count()
     }
 
     pub fn tick(self, event: &Event) -> Option<()> {

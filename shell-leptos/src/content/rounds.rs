@@ -1,7 +1,6 @@
 //! Which round of a review is on show, and what it is compared with.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
 
 use agentui_core::desk::{Act, Change};
 use agentui_core::rounds::{Lens, Round, View};
@@ -30,8 +29,8 @@ struct Memory {
     review: String,
     /// The last two rounds that the person has seen, in order.
     seen: [u32; 2],
-    /// The stamps of the files that they have marked as viewed.
-    viewed: BTreeSet<String>,
+    /// The stamps of the files that they have marked as viewed, sorted.
+    viewed: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,12 +69,14 @@ impl Rounds {
     }
 
     pub fn is_viewed(self, stamp: &str) -> bool {
-        self.memory.read().viewed.contains(stamp)
+        self.memory.read().viewed.binary_search_by(|viewed| viewed.as_str().cmp(stamp)).is_ok()
     }
 
     pub fn set_viewed(self, stamp: String, is_viewed: bool) {
-        self.remember(&|memory| {
-            _ = if is_viewed { memory.viewed.insert(stamp.clone()) } else { memory.viewed.remove(&stamp) }
+        self.remember(&|memory| match (memory.viewed.binary_search(&stamp), is_viewed) {
+            (Err(place), true) => memory.viewed.insert(place, stamp.clone()),
+            (Ok(place), false) => drop(memory.viewed.remove(place)),
+            _ => {}
         });
     }
 

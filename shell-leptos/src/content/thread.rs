@@ -3,7 +3,7 @@
 use agentui_core::content::diff::changed_words;
 use agentui_core::content::unseen::{self, Setting};
 use agentui_core::desk::{Act, Field};
-use agentui_core::question::{Author, Note, NoteStage, Reply, Side};
+use agentui_core::question::{Annotation, Author, Note, NoteStage, Reply, Side};
 use agentui_core::text::escape_html;
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::html::Div;
@@ -219,8 +219,11 @@ fn editor(session: Session, note: Memo<Note>) -> AnyView {
 /// Starts from the source of the note's lines, which the hub has.
 fn suggest(session: Session, note: Memo<Note>, problem: RwSignal<Option<String>>) {
     let (address, note) = (format!("/api/session/{}/source", session.id.read_value()), note.get_untracked());
+    let Annotation { file, lines, .. } = &note.annotation;
+    let place =
+        json!({ "round": note.round, "at": note.at, "after": note.after, "file": file, "lines": lines, "text": "" });
     spawn_local(async move {
-        let reply = api::post(&address, &json!(note)).await;
+        let reply = api::post(&address, &place).await;
         let text = reply
             .and_then(|text| text.as_str().map(str::to_owned).ok_or("These lines are not all in the diff.".into()));
         problem.try_set(text.as_ref().err().cloned());

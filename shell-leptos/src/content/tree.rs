@@ -49,13 +49,12 @@ impl Tree {
             let (listed, filter, mut rows) = (tree.listed.read(), tree.filter.read().to_lowercase(), Vec::new());
             let is_match =
                 |file: &ListedFile| filter.split_whitespace().all(|word| file.path.to_lowercase().contains(word));
-            let mut paths: Vec<_> = listed
+            let paths: Vec<_> = listed
                 .iter()
                 .enumerate()
                 .filter(|(_, file)| is_match(file))
                 .map(|(place, file)| (file.path.as_str(), place))
                 .collect();
-            paths.sort();
             let closed = if filter.is_empty() { tree.closed.get() } else { Vec::new() };
             add_rows(&paths, 0, 0, &closed, &mut rows);
             rows

@@ -35,9 +35,12 @@ pub fn sent(session: Session) -> AnyView {
     let said = Memo::new(move |_| {
         let state = session.state.read();
         let mut said: Vec<_> = comments.get().into_iter().map(|comment| (comment.ts, Said::Comment(comment))).collect();
-        let messages = state.review.messages.iter().filter(|message| !is_opening(message, &state));
-        said.extend(messages.map(|message| (message.ts, Said::Message(message.clone()))));
-        said.sort_by_key(|(ts, _)| *ts);
+        for message in state.review.messages.iter().filter(|message| !is_opening(message, &state)) {
+            said.insert(
+                said.partition_point(|(ts, _)| *ts <= message.ts),
+                (message.ts, Said::Message(message.clone())),
+            );
+        }
         said
     });
     let bubble = move |(_, said)| {

@@ -30,6 +30,10 @@ pub fn diff(folder: &Path, git: &Git, cancellation: &Cancellation) -> anyhow::Re
 
 /// The files that `diff` changes, each as a diff with all of its lines, in a few packs. Empty if they cannot be had.
 pub fn context(folder: &Path, git: &Git, diff: &str, cancellation: &Cancellation) -> Vec<String> {
+    // New and deleted files are whole already.
+    if !diff.lines().any(|line| line.starts_with(' ')) {
+        return Vec::new();
+    }
     let whole = take(folder, git, &Runner::new(CONTEXT_TIME_LIMIT, cancellation), true);
     whole.map(|whole| context::packs(diff, &whole)).unwrap_or_default()
 }
