@@ -119,12 +119,16 @@ test("an approval shows its command, and is answered in place", async (t) => {
 test("auto allows once, prints and records each grant, and otherwise asks", async (t) => {
   const box = await withAgent(t);
   const term = await chat(box);
-  await term.say("/auto");
+  assert.match(await term.say("/auto"), /Auto is off/);
+  await term.say("/auto on");
   assert.match(
     await term.say("build"),
-    /· Allowed once without asking: Run make: make clean all\nGot id-allow_once\.$/,
+    /· Allowed once without asking: Run make\n {2}│ make clean all\n.*\/srv\/app.*\nGot id-allow_once\.$/,
   );
-  assert.match(await term.say("edit"), /without asking: Edit retry.toml: \/srv\/app\/retry.toml\nGot id-allow_once\.$/);
+  assert.match(
+    await term.say("edit"),
+    /without asking: Edit retry.toml\n {2}│ \/srv\/app\/retry.toml\nGot id-allow_once\.$/,
+  );
   assert.deepEqual([await term.ready(), existsSync(join(box.data, "hub.lock"))], ["main AUTO", false]);
   const { stdout } = await box.run(["conversations", "show", (await saved(box))[0].conversation_id]);
   assert.equal(stdout.match(/Allowed once without asking/g).length, 2);
@@ -132,6 +136,16 @@ test("auto allows once, prints and records each grant, and otherwise asks", asyn
   await term.enter("lasting");
   await isAsking(term, "Trust this server");
   assert.doesNotMatch(term.scrollback(), /id-allow_always/);
+});
+
+test("the record of a grant has every line and character of what was granted", async (t) => {
+  const box = await withAgent(t);
+  await (await chat(box, ["--auto"])).say("script");
+  const [{ reply }] = await box.turns({ id: (await saved(box))[0].conversation_id });
+  const lines = reply[0].note.split("\n  │ ");
+  assert.deepEqual([lines[1], lines[3]], ["echo hi # note", '{"argv":["sh","-c"]}']);
+  assert.match(lines[2], /^echo <?\S+>?\]0;hidden x{1500} tail$/);
+  assert.ok(!reply[0].note.includes("\x1b"));
 });
 
 test("auto holds for one conversation and one backend, and is never stored", async (t) => {

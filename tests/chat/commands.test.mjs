@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { PNG } from "../prompt/support/pictures.mjs";
 import { openai, refuse, says, serve } from "../prompt/support/server.mjs";
-import { scripted, terminal } from "../prompt/support/terminal.mjs";
+import { scripted, terminal, withAgent } from "../prompt/support/terminal.mjs";
 import { chat, saved } from "./support.mjs";
 
 const titles = async (box) => (await saved(box)).map(({ title, turn_count }) => `${title} ${turn_count}`);
@@ -59,6 +59,61 @@ test("the backend and the model change when told to, and not when one fails or t
   assert.deepEqual([await term.say("three"), await term.ready()], ["From b.", "b"]);
   const sent = [...a.requests, ...b.requests].map(({ body }) => `${body.model} ${body.messages[0].content}`);
   assert.deepEqual(sent, ["large Be brief.", "m Be brief.", "m Be brief."]);
+});
+
+test("a backend that was chosen outlasts a split, and turns from elsewhere", async (t) => {
+  const { a, box } = await twoBackends(t);
+  const term = await chat(box);
+  for (const line of ["one", "two", "/backend b", "/split", "/unsplit"]) await term.say(line);
+  const id = (await saved(box))[0].conversation_id;
+  await box.followUp({ id }, "elsewhere");
+  await term.say("/show");
+  await box.followUp({ id }, "elsewhere again");
+  await term.enter("three");
+  await term.shows(/sends your prompt to b\nb › three$/);
+  term.press("Enter");
+  await term.shows(/three\nFrom b\./);
+  assert.equal(a.requests.length, 4);
+});
+
+test("a prompt waits if its backend has a new address, or its history was changed for one as long", async (t) => {
+  const { b, tables, box } = await twoBackends(t);
+  const term = await chat(box);
+  await term.say("one");
+  box.configure({ a: tables.b });
+  await term.enter("two");
+  await term.shows(new RegExp(`${b.url}.*not as it was.*\na › two$`, "s"));
+  assert.equal(b.requests.length, 0);
+  term.press("Enter");
+  await term.shows(/two\nFrom b\./);
+
+  await term.ready();
+  const id = (await saved(box))[0].conversation_id;
+  await box.run(["conversations", "split", id]);
+  await box.followUp({ id }, "elsewhere");
+  await term.enter("three");
+  await term.shows(/› elsewhere\n.*changed elsewhere.*› three$/s);
+});
+
+test("a resumed conversation stays in its own folder, and says so", async (t) => {
+  const box = await withAgent(t);
+  const { id } = await box.prompt("first");
+  const term = await chat(box, [], { cwd: box.home, cols: 200 });
+  assert.ok((await term.say(`/resume ${id}`)).endsWith(`, in ${box.project}`));
+  await term.say("/system Be brief.");
+  assert.equal(await term.say("folder"), box.project);
+  await term.say("/new");
+  assert.equal(await term.say("folder"), box.home);
+});
+
+test("the files of a prompt that failed go with the next", async (t) => {
+  const box = await scripted(t, openai, [refuse(404, "model not found"), says("ok")]);
+  writeFileSync(join(box.project, "a.txt"), "alpha");
+  const term = await chat(box, ["-f", "a.txt"]);
+  assert.match(await term.say("/attach /dev/zero"), /is not a file/);
+  assert.match(await term.say("sum"), /still attached/);
+  await term.say("sum");
+  assert.deepEqual(box.sent(1), ['user: <file name="a.txt">\nalpha\n</file>\n\nsum']);
 });
 
 test("resuming takes up the conversation's own backend", async (t) => {

@@ -57,6 +57,7 @@ test("with nothing to offer it asks for an address, takes no key, and keeps the 
   assert.match(await term.say(`${server.url}?key=${KEY}`), /may be a key/);
   await term.say(`${server.url}/v1/chat/completions`);
   assert.match(await term.say(""), /Give the name/);
+  for (const key of ["sk-abc", "a1".repeat(16)]) assert.match(await term.say(key), /looks like a key/);
   await term.say('odd "name"');
   for (const key of [KEY, "AKIA0123456789"]) assert.match(await term.say(key), /not the key itself/);
   await term.say("$MY_KEY");

@@ -100,6 +100,39 @@ test("Ctrl-C stops the reply or clears the line, and never the program", async (
   assert.deepEqual(box.sent(1), ["user: first", "assistant: Half a thought", "user: second"]);
 });
 
+test("a prompt that is stopped before anything came of it is taken back", async (t) => {
+  const box = await scripted(t, openai, [hang([]), says("ok")]);
+  const term = await chat(box);
+  await term.enter("wrong instruction");
+  await until(() => box.requests.length);
+  await term.shows("Ctrl-C stops");
+  term.press("Ctrl-C");
+  await term.shows("taken back");
+  await term.say("hello");
+  assert.deepEqual(box.sent(1), ["user: hello"]);
+});
+
+test("typing ahead has the editor's keys, and a command keeps a line to itself", async (t) => {
+  const reply = dripping();
+  const box = await scripted(t, openai, [reply.script, says("ok")]);
+  const term = await chat(box);
+  await term.enter("first");
+  await term.shows("Ctrl-C stops");
+  term.type("/new\rhelo");
+  term.press("Left", "l", "End");
+  term.type(" wrong");
+  term.press("Ctrl-W", "!");
+  await term.shows("kept for your next prompt");
+  await reply.say("done");
+  reply.end();
+  await term.until(() => term.lastLine() === "main › /new");
+  term.press("Enter");
+  await term.until(() => term.lastLine() === "main › hello !");
+  term.press("Enter");
+  await until(() => box.requests.length === 2);
+  assert.deepEqual(box.sent(1), ["user: hello !"]);
+});
+
 test("an error, a limit and a tool that is not there are each said, and the chat goes on", async (t) => {
   const scripts = [refuse(401, "no"), [openai.text("Cut"), openai.tokenLimit()], [openai.tool("shell")]];
   const term = await chat(await scripted(t, openai, scripts), [], { env: { NO_COLOR: "1" } });

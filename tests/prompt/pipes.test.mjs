@@ -59,6 +59,27 @@ test("chat reads a pipe and prints only the reply", async (t) => {
   assert.match(failed.stderr, /bad key/);
 });
 
+test("a few bytes that are not text do not spoil a piped log, and binary input is refused", async (t) => {
+  const box = await scripted(t, openai, [says("ok")]);
+  const { stderr } = await box.run(["chat", "why?"], {
+    input: Buffer.from("caf\xe9 opened\0, then closed\n", "latin1"),
+  });
+  assert.match(stderr, /stdin has 2 bytes/);
+  assert.match(box.sent(0)[0], /caf\ufffd opened\ufffd, then closed/);
+  assertInvalid(await box.run(["chat", "why?"], { input: Buffer.from("some words", "utf16le") }), /not UTF-8/);
+});
+
+test("a model that takes no images can carry on a conversation that has one", async (t) => {
+  const blind = (response, { body }) =>
+    JSON.stringify(body).includes("image_url")
+      ? refuse(500, { message: "image input is not supported" })(response)
+      : open(response, says("ok")).end();
+  const box = await scripted(t, openai, [says("A dot."), blind]);
+  writeFileSync(join(box.project, "a.png"), PNG);
+  assertEnded(await box.followUp(await box.prompt("what?", "-f", "a.png"), "more"), "Success", "ok\n");
+  assert.equal(box.requests.length, 3);
+});
+
 test("with piped input there is no --auto, no command and no first run", async (t) => {
   const box = await scripted(t, openai, [says("ok")]);
   assertInvalid(await box.run(["chat", "--auto", "go"], { input: "run it" }), /--auto needs a terminal/);

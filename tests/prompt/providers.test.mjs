@@ -1,8 +1,9 @@
 // What providers attach to a reply and want back, the ways in which their streams differ, and what they count.
 import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
 import { test } from "node:test";
-import { anthropic, data, hang, openai, refuse, responses, says } from "./support/server.mjs";
-import { answering, assertEnded, scripted } from "./support/terminal.mjs";
+import { anthropic, data, hang, openai, refuse, responses, says, serve } from "./support/server.mjs";
+import { answering, assertEnded, scripted, terminal } from "./support/terminal.mjs";
 
 const question = (text = "Go?") => ({ question: text, options: ["Yes", "No"] });
 const ARGUMENTS = JSON.stringify(question());
@@ -167,6 +168,50 @@ test("state that the server no longer accepts does not end the conversation", as
   const second = await box.followUp(await box.prompt("first"), "second");
   assertEnded(second, "Success", "ok\n");
   assert.match(second.stderr, /earlier turns as plain text/);
+  assert.equal((await box.followUp(second, "third")).stderr, "");
+});
+
+test("responses: reasoning that is only an id is not sent back, and a 404 about an item is outlived", async (t) => {
+  const message = {
+    type: "message",
+    id: "msg_1",
+    role: "assistant",
+    phase: "final_answer",
+    content: [{ text: "one" }],
+  };
+  const reply = (reasoning) => [{ type: "reasoning", id: "rs_1", ...reasoning }, message].map(responses.item);
+  const unknown = ({ input }) => input.some((item) => item.id) && "Item with id 'rs_1' not found.";
+  for (const [reasoning, requests] of [
+    [{}, 2],
+    [{ encrypted_content: "lapsed" }, 3],
+  ]) {
+    const box = await scripted(t, responses, [
+      [...reply(reasoning), responses.end()],
+      picky(unknown, says("ok", responses), 404),
+    ]);
+    assertEnded(await box.followUp(await box.prompt("first"), "second"), "Success", "ok\n");
+    assert.equal(box.requests.length, requests);
+  }
+});
+
+test("a call that the token limit cut short is not sent back as a mistake", async (t) => {
+  const box = await scripted(t, openai, [
+    [calls({ function: { name: "ui_ask", arguments: '{"que' } }), openai.tokenLimit()],
+  ]);
+  const { stderr } = await box.prompt("hi", "--ask");
+  assert.deepEqual([stderr, box.requests.length], ["agentui: the reply stopped at the token limit\n", 1]);
+});
+
+test("a secret in extra_body comes from a variable, and neither it nor one in the query is quoted", async (t) => {
+  const quote = (response, { url, body }) => refuse(400, { message: `${url} ${body.auth.tokens[0]}` })(response);
+  const server = await serve(t, quote);
+  const main = { kind: "openai", base_url: `${server.url}?key=in%2Bthe-query`, model: "m" };
+  const box = await terminal(t, undefined, { SECRET: "in-the-body" });
+  const extra = 'extra_body = { auth = { tokens = [{ env = "SECRET" }] } }';
+  box.configure({ main });
+  appendFileSync(box.config, `\n${extra}\n`);
+  assert.match((await box.prompt("hi")).stderr, /: \/chat\/completions\?key=\[key\] \[key\]\n$/);
+  assert.deepEqual(server.requests[0].body.auth, { tokens: ["in-the-body"] });
 });
 
 test("a server that demands reasoning of every reply gets the field for those that had none", async (t) => {

@@ -108,6 +108,7 @@ test("a broken config names the file, line and key, and quotes no secret", async
     [`${http}headers = { x = { env = "sk-secret" } }`, "4: backends.a.headers.x: must be text, or"],
     [`${http}headers = { x = "a\\nsecret" }`, "4: backends.a.headers.x: holds characters"],
     [`${http}headers = { "a b" = "c" }`, "4: backends.a.headers.a b: is not a header's name"],
+    [`${http}extra_body = { apiKey = "secret" }`, "4: backends.a.extra_body.apiKey: keys are not kept in this file"],
     [`${http}extra_body = 3`, "4: backends.a.extra_body: must be a table"],
     [`${http}extra_body = { stream = false }`, "4: backends.a.extra_body.stream: is set for each request"],
     [`${http}extra_body = { a = [nan] }`, "4: backends.a.extra_body.a: holds a date or a number"],

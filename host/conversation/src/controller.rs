@@ -87,6 +87,10 @@ impl Controller {
         stop(&self.streams, id, Stop::Cancelled);
     }
 
+    pub fn take_back(&self, id: &ConversationId) {
+        stop(&self.streams, id, Stop::TakenBack);
+    }
+
     pub fn streaming(&self) -> Vec<ConversationId> {
         lock(&self.streams).keys().cloned().collect()
     }

@@ -118,6 +118,11 @@ impl ConversationModel {
         self.controller.cancel(id);
     }
 
+    /// As `stop`, and if nothing has come of the prompt yet, later requests leave it out.
+    pub fn take_back(&self, id: &ConversationId) {
+        self.controller.take_back(id);
+    }
+
     /// The conversations that this surface is streaming into.
     pub fn streaming(&self) -> Vec<ConversationId> {
         self.controller.streaming()

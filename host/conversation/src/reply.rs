@@ -22,6 +22,8 @@ const MESSAGE_LENGTH: usize = 1000;
 /// Why a turn was ended from our side. The first reason given stands.
 pub enum Stop {
     Cancelled,
+    /// Cancelled by a person who may not have meant the prompt.
+    TakenBack,
     ActionRefused,
     Failed(String),
 }
@@ -41,6 +43,8 @@ struct State {
     received: usize,
     /// There is text or an answer for later turns to remember.
     has_content: bool,
+    /// Something was done or asked, though perhaps nothing was said.
+    has_acted: bool,
     /// The text since the model last called a tool.
     passage: Passage,
     questions: Vec<AskedQuestion>,
@@ -49,6 +53,7 @@ struct State {
     waits: usize,
     stop: Option<Stop>,
     verbatim: Option<Verbatim>,
+    forgets_earlier_state: bool,
     usage: Option<Usage>,
 }
 
@@ -78,12 +83,14 @@ impl Reply {
             unsaved_session: None,
             received: 0,
             has_content: false,
+            has_acted: false,
             passage: Passage::default(),
             questions: Vec::new(),
             last_activity: Instant::now(),
             waits: 0,
             stop: None,
             verbatim: None,
+            forgets_earlier_state: false,
             usage: None,
         };
         Self { history, turn, inquirer, stopping: CancellationToken::new(), state: Mutex::new(state) }
@@ -144,6 +151,11 @@ impl Reply {
         *usage = usage.take().into_iter().chain(more).reduce(Usage::plus);
     }
 
+    /// For when the provider would not take that back.
+    pub fn forget_earlier_state(&self) {
+        lock(&self.state).forgets_earlier_state = true;
+    }
+
     pub fn keep_verbatim(&self, verbatim: Verbatim) {
         lock(&self.state).verbatim = Some(verbatim);
     }
@@ -170,6 +182,7 @@ impl Reply {
             if state.questions.iter().any(|known| known.id == question.id) {
                 return false;
             }
+            state.has_acted = true;
             state.questions.push(question.clone());
             state.passage.needs_break = state.passage.is_mid_line;
             state.unsaved.push(ReplyPart::Question(question.clone()));
@@ -208,11 +221,20 @@ impl Reply {
 
     /// A notice that stays in the transcript.
     pub fn note(&self, message: &str) {
-        let note = plain_text::one_line(message, MESSAGE_LENGTH);
-        if self.receive(note.len()) {
-            lock(&self.state).unsaved.push(ReplyPart::Note(note));
-            self.notice(message);
+        self.record(plain_text::one_line(message, MESSAGE_LENGTH));
+    }
+
+    /// A note that is kept whole. It may have lines, and must have no other control characters.
+    pub(crate) fn record(&self, note: String) {
+        if !self.receive(note.len()) {
+            return;
         }
+        {
+            let mut state = lock(&self.state);
+            state.has_acted = true;
+            state.unsaved.push(ReplyPart::Note(note.clone()));
+        }
+        self.history.announce(&self.turn, Update::Notice(note));
     }
 
     pub fn notice(&self, message: &str) {
@@ -272,6 +294,10 @@ impl Reply {
         let ended = |status| Outcome { status, error: None, left_out: false };
         let outcome = match (stop, result) {
             (Some(Stop::Cancelled), _) => ended(Status::Cancelled),
+            (Some(Stop::TakenBack), _) => {
+                let state = lock(&self.state);
+                Outcome { left_out: !(state.has_content || state.has_acted), ..ended(Status::Cancelled) }
+            }
             (Some(Stop::ActionRefused), _) => ended(Status::Blocked),
             (Some(Stop::Failed(message)), _) => failed(&message, false),
             (None, Err(BackendError { message, rejected })) => failed(&message, rejected),
@@ -282,14 +308,20 @@ impl Reply {
                 ended(Status::Success)
             }
         };
-        let (usage, verbatim) = {
+        let ended = {
             let mut state = lock(&self.state);
-            (state.usage, state.verbatim.take().filter(|_| outcome.status == Status::Success))
+            let verbatim = state.verbatim.take().filter(|_| outcome.status == Status::Success);
+            Ended {
+                outcome: &outcome,
+                usage: state.usage,
+                verbatim,
+                forgets_earlier_state: state.forgets_earlier_state,
+            }
         };
-        if let Some(usage) = usage {
+        if let Some(usage) = ended.usage {
             self.history.announce(&self.turn, Update::Usage(usage));
         }
-        match self.write(Some(&Ended { outcome: &outcome, usage, verbatim })) {
+        match self.write(Some(&ended)) {
             Ok(()) => self.history.announce_status(&self.turn, outcome.status, outcome.error),
             Err(message) => self.history.announce_status(&self.turn, Status::Error, Some(message)),
         }

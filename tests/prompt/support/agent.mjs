@@ -78,6 +78,11 @@ const behaviours = {
     await client.close();
     return result === "cancelled" ? result : say(`Port ${result.output.choiceLabel}.`);
   },
+  script() {
+    const command = `echo hi # note\necho \x1b]0;hidden ${"x".repeat(1500)} tail`;
+    return seekPermission({ toolCallId: "t7", title: "Run", rawInput: { command, argv: ["sh", "-c"] } });
+  },
+  folder: () => say(process.cwd()),
   unasked() {
     update({ sessionUpdate: "tool_call", toolCallId: "t6", title: "bash" });
     update({ sessionUpdate: "tool_call_update", toolCallId: "t6", title: "rm -r build", status: "in_progress" });

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use agentui_base::plain_text;
 use agentui_client::{CallError, Draft};
+use agentui_core::content::unseen::spelled_out;
 use agentui_core::text::words;
 use serde_json::{Value, json};
 use similar::TextDiff;
@@ -59,16 +60,18 @@ impl Approval {
         single_steps.next().filter(|_| single_steps.next().is_none())
     }
 
-    /// The title, and whatever commands and paths it leaves unsaid.
-    fn in_brief(&self) -> String {
-        let details = self.evidence.iter().filter_map(|evidence| match evidence {
+    /// For the record of a grant that nobody looked at: all that was asked, but for the lines of an edit.
+    fn in_full(&self) -> String {
+        let details = self.evidence.iter().map(|evidence| match evidence {
             Evidence::Command(detail) | Evidence::Edit { path: detail, .. } | Evidence::Text(detail) => {
-                Some(detail.trim())
+                detail.trim().to_owned()
             }
-            Evidence::Input(_) => None,
+            Evidence::Input(input) => input.to_string(),
         });
-        let unsaid = details.filter(|detail| !self.title.contains(detail));
-        [self.title.as_str()].into_iter().chain(unsaid).collect::<Vec<_>>().join(": ")
+        let unsaid = details.filter(|detail| !self.title.contains(detail.as_str()));
+        let whole = [self.title.clone()].into_iter().chain(unsaid).collect::<Vec<_>>().join("\n");
+        // The bar keeps a line of the agent's from passing for one of ours.
+        spelled_out(&whole).replace('\n', "\n  │ ")
     }
 }
 
@@ -117,7 +120,7 @@ impl Inquirer {
     /// Anything but a press on an allowing button refuses. `None` if the turn has been stopped.
     pub async fn approve(&self, approval: Approval, reply: &Reply) -> Option<Verdict> {
         if let Some(offer) = approval.plain_grant().filter(|_| self.autoexecutes) {
-            reply.note(&format!("allowed once without asking: {}", approval.in_brief()));
+            reply.record(format!("allowed once without asking: {}", approval.in_full()));
             return Some(Verdict::Allow(offer.id.clone()));
         }
         let mut offers = approval.offers;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::config::Target;
-use crate::turn::{Image, ProgramSession, Prompt, ReplyPart, Turn};
+use crate::turn::{Image, ProgramSession, Prompt, ReplyPart, Status, Turn};
 
 pub struct Request {
     pub prompt: Prompt,
@@ -62,7 +62,8 @@ impl Message<'_> {
 
 impl Request {
     pub fn new(prompt: Prompt, mut earlier: Vec<Turn>, target: &Target) -> Self {
-        let failed_in = earlier.last().filter(|last| last.outcome.left_out).and_then(|last| last.session.clone());
+        let has_failed = |turn: &&Turn| turn.outcome.left_out && turn.outcome.status == Status::Error;
+        let failed_in = earlier.last().filter(has_failed).and_then(|last| last.session.clone());
         earlier.retain(|turn| !turn.outcome.left_out);
         let session = earlier
             .last()

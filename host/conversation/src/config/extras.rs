@@ -44,8 +44,37 @@ pub(super) fn body_field(name: &str, item: &Item) -> Result<Value, &'static str>
     if ["model", "messages", "input", "stream"].contains(&name) {
         return Err("is set for each request, and cannot be replaced");
     }
+    if item.is_str() && name.to_ascii_lowercase().replace(['_', '-'], "").ends_with("apikey") {
+        return Err(NO_SECRETS);
+    }
     let value = item.clone().into_value().ok();
     value.as_ref().and_then(as_json).ok_or("holds a date or a number that JSON cannot")
+}
+
+/// For a value that is written as `{ env = "VARIABLE" }`.
+fn variable_of(value: &Value) -> Option<&str> {
+    let table = value.as_object().filter(|table| table.len() == 1)?;
+    table.get("env")?.as_str().filter(|name| is_variable_name(name))
+}
+
+/// The variables that stand for values, at any depth.
+pub(super) fn variables_in(value: &Value) -> Vec<&str> {
+    match (variable_of(value), value) {
+        (Some(name), _) => vec![name],
+        (None, Value::Array(items)) => items.iter().flat_map(variables_in).collect(),
+        (None, Value::Object(fields)) => fields.values().flat_map(variables_in).collect(),
+        (None, _) => Vec::new(),
+    }
+}
+
+pub(super) fn fill_in<E>(value: &mut Value, read: &mut impl FnMut(&str) -> Result<String, E>) -> Result<(), E> {
+    match (variable_of(value).map(&mut *read).transpose()?, value) {
+        (Some(secret), value) => *value = secret.into(),
+        (None, Value::Array(items)) => items.iter_mut().try_for_each(|item| fill_in(item, read))?,
+        (None, Value::Object(fields)) => fields.values_mut().try_for_each(|field| fill_in(field, read))?,
+        (None, _) => {}
+    }
+    Ok(())
 }
 
 fn as_json(value: &toml_edit::Value) -> Option<Value> {

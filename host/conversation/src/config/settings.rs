@@ -5,7 +5,7 @@ use std::time::Duration;
 use reqwest::Url;
 use serde_json::{Map, Value};
 
-use super::extras::Header;
+use super::extras::{Header, variables_in};
 use super::hooks::HookRule;
 use crate::backend::Api;
 
@@ -47,10 +47,14 @@ pub struct HttpConfig {
 }
 
 impl BackendConfig {
-    /// The variables that hold its key and its secret headers.
-    pub fn key_variables(&self) -> impl Iterator<Item = &str> {
-        let headers = if let Kind::Http(http) = &self.kind { &http.headers[..] } else { &[] };
-        self.key_variable.iter().chain(headers.iter().filter_map(|header| header.variable.as_ref())).map(String::as_str)
+    /// The variables that hold its key and its other secrets.
+    pub fn key_variables(&self) -> Vec<&str> {
+        let mut variables = Vec::from_iter(self.key_variable.as_deref());
+        if let Kind::Http(http) = &self.kind {
+            variables.extend(http.headers.iter().filter_map(|header| header.variable.as_deref()));
+            variables.extend(http.extra_body.values().flat_map(variables_in));
+        }
+        variables
     }
 }
 

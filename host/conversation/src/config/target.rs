@@ -9,6 +9,7 @@ use agentui_base::Invalid;
 use reqwest::header::{HeaderMap, HeaderValue};
 
 use super::environment::{BASE_URL_VARIABLE, ENV_BACKEND, ENV_EXAMPLE, Environment, KEY_VARIABLE, MODEL_VARIABLE};
+use super::extras;
 use super::settings::{BackendConfig, Config, HttpConfig, Kind};
 use crate::asking::Asking;
 use crate::backend::{Acp, Backend, Command, Endpoint, Http, Program, http};
@@ -58,13 +59,7 @@ impl Config {
             variables: self.variables_for(config, environment),
         };
         let backend: Box<dyn Backend> = match &config.kind {
-            Kind::Http(settings) => Box::new(Http {
-                api: settings.api,
-                endpoint: endpoint(name, settings, key, environment)?,
-                model: needed_model()?,
-                max_tokens: settings.max_tokens,
-                extra_body: settings.extra_body.clone(),
-            }),
+            Kind::Http(settings) => Box::new(http_backend(name, settings, needed_model()?, key, environment)?),
             Kind::Command { command, resume } => {
                 let takes_model = command.iter().chain(resume.iter().flatten()).any(|word| word.contains("{model}"));
                 if model.is_some() && !takes_model {
@@ -131,22 +126,34 @@ impl Config {
     }
 }
 
-fn endpoint(
-    backend: &str,
+fn http_backend(
+    name: &str,
     settings: &HttpConfig,
+    model: String,
     key: Option<String>,
     environment: &Environment,
-) -> Result<Endpoint, Invalid> {
-    let (mut headers, mut secrets) = (HeaderMap::new(), Vec::new());
+) -> Result<Http, Invalid> {
+    let HttpConfig { api, base_url, max_tokens, .. } = settings;
+    // Some services take a key in the query, and a server may quote that as it was written or decoded.
+    let written = base_url.query().unwrap_or_default().split('&').filter_map(|pair| pair.split_once('='));
+    let query = base_url.query_pairs().chain(written.map(|(name, value)| (name.into(), value.into())));
+    let mut secrets =
+        Vec::from_iter(query.filter(|(name, _)| name != "api-version").map(|(_, value)| value.into_owned()));
+    let mut read =
+        |variable: &str| read_key(name, variable, environment).inspect(|secret| secrets.push(secret.clone()));
+
+    let mut headers = HeaderMap::new();
     for header in &settings.headers {
-        let secret = header.variable.as_deref().map(|variable| read_key(backend, variable, environment)).transpose()?;
+        let secret = header.variable.as_deref().map(&mut read).transpose()?;
         let value = HeaderValue::from_str(&format!("{}{}", header.text, secret.as_deref().unwrap_or_default()));
         let mut value = value.expect("the text was checked when it was read, and a key is printable");
         value.set_sensitive(secret.is_some());
         headers.insert(header.name.clone(), value);
-        secrets.extend(secret);
     }
-    Ok(Endpoint { base_url: settings.base_url.clone(), key, headers, secrets })
+    let mut extra_body = settings.extra_body.clone();
+    extra_body.values_mut().try_for_each(|value| extras::fill_in(value, &mut read))?;
+    let endpoint = Endpoint { base_url: base_url.clone(), key, headers, secrets };
+    Ok(Http { api: *api, endpoint, model, max_tokens: *max_tokens, extra_body })
 }
 
 fn read_key(backend: &str, variable: &str, environment: &Environment) -> Result<String, Invalid> {

@@ -45,6 +45,7 @@ pub struct Ended<'a> {
     pub outcome: &'a Outcome,
     pub usage: Option<Usage>,
     pub verbatim: Option<Verbatim>,
+    pub forgets_earlier_state: bool,
 }
 
 /// A turn that is streaming. While this lives, no other surface can change its conversation.
@@ -221,7 +222,10 @@ impl Records {
         if let Some(session) = session {
             self.db.execute("UPDATE turns SET session = ? WHERE id = ?", params![Json(session), turn.row])?;
         }
-        if let Some(Ended { outcome: Outcome { status, error, left_out }, usage, verbatim }) = ended {
+        if ended.is_some_and(|ended| ended.forgets_earlier_state) {
+            self.db.execute("UPDATE turns SET verbatim = NULL WHERE conversation = ?", [&turn.conversation])?;
+        }
+        if let Some(Ended { outcome: Outcome { status, error, left_out }, usage, verbatim, .. }) = ended {
             self.db.execute(
                 "UPDATE turns SET status = ?, error = ?, left_out = ?, usage = ?, verbatim = ?, claim = NULL WHERE id = ?",
                 params![status, error, left_out, usage.map(Json), verbatim.as_ref().map(Json), turn.row],

@@ -9,9 +9,10 @@ use agentui_conversation::turn::{Attachment, Choice, ConversationId};
 use agentui_terminal::{Left, answer_one};
 use anyhow::{Context, anyhow, bail, ensure};
 
+use super::catching_up::Seen;
 use super::editor::INTERRUPTED;
 use super::scrollback::Tone;
-use super::session::{Next, Session, describe};
+use super::session::{Next, Session};
 use crate::cli::prompt::{age, terminal_width};
 
 const MOST_LISTED: u32 = 20;
@@ -77,25 +78,28 @@ impl Session {
             }
             ("/list" | "/resume", "") => self.list()?,
             ("/resume", which) => self.resume(which)?,
-            ("/show", "") => self.enter(&self.selected()?, true)?,
+            ("/show", "") => self.show()?,
             ("/split", turn) => self.split_at(turn)?,
             ("/unsplit", "") => {
                 let (first, second) = self.split.take().context("there is no split to undo")?;
                 self.model.rejoin(&first, &second)?;
-                self.enter(&first, false)?;
+                self.enter(&first)?;
             }
             ("/backend", "") => self.list_backends()?,
             ("/backend", words) => {
                 let (name, model) = self.backend_and_model(words)?;
                 self.switch(Choice { backend: Some(name), model, system: self.choice.system.clone(), address: None })?;
             }
-            ("/model", "") => self.switch(self.choice.clone())?,
+            ("/model", "") => self.announce(&self.target(self.choice.clone())?),
             ("/model", name) => {
                 self.switch(Choice { model: (name != "default").then(|| name.to_owned()), ..self.choice.clone() })?;
             }
             ("/system", text) => self.set_system(text)?,
             ("/attach", path) if !path.is_empty() => {
-                self.model.attach(Attachment::open(&path_of(path))?)?;
+                let path = path_of(path);
+                // Reading a pipe or a device could wait for ever, and Ctrl-C would not be heard.
+                ensure!(path.is_file() || !path.exists(), "{} is not a file", path.display());
+                self.model.attach(Attachment::open(&path)?)?;
                 self.out.say(Tone::Plain, &format!("Goes with your next prompt: {}", self.model.attached().join(", ")));
             }
             ("/detach", "") => {
@@ -152,23 +156,21 @@ impl Session {
             Err(_) => which.to_owned(),
         };
         let id = self.model.restore(&token)?;
-        self.enter(&id, false)?;
-        self.switch(self.choice.clone())
+        self.is_choice_unused = false;
+        self.enter(&id)?;
+        self.target(self.choice.clone()).map(drop)
     }
 
-    /// Prints the selected conversation, and takes up its backend unless this chat was up to date with it.
-    fn enter(&mut self, id: &ConversationId, is_shown_again: bool) -> anyhow::Result<()> {
-        let turns_seen = self.turns_seen;
-        if is_shown_again {
-            self.print_turns(id, 0)?
-        } else {
-            self.recap(id)?
-        }
-        if !is_shown_again || self.turns_seen != turns_seen {
-            self.choice = self.history.choice(id)?;
-            self.selection.set_pending_autoexecute(false);
-        }
-        Ok(())
+    fn enter(&mut self, id: &ConversationId) -> anyhow::Result<()> {
+        self.recap(id)?;
+        self.take_up(id)
+    }
+
+    fn show(&mut self) -> anyhow::Result<()> {
+        let id = self.selected()?;
+        let has_changed = Seen::of(&self.summary(&id)?) != self.seen;
+        self.print_turns(&id, 0)?;
+        if has_changed { self.take_up(&id) } else { Ok(()) }
     }
 
     fn split_at(&mut self, turn: &str) -> anyhow::Result<()> {
@@ -177,7 +179,7 @@ impl Session {
         let first = self.selected()?;
         let second = self.history.split(&first, at)?;
         self.out.say(Tone::Plain, &format!("The earlier turns stay in {first}. /unsplit undoes this.\n"));
-        self.enter(&second, false)?;
+        self.enter(&second)?;
         self.split = Some((first, second));
         Ok(())
     }
@@ -203,7 +205,7 @@ impl Session {
     /// Changes nothing if that backend cannot be used.
     fn switch(&mut self, choice: Choice) -> anyhow::Result<()> {
         let target = self.target(choice)?;
-        self.out.say(Tone::Plain, &describe(&target));
+        self.announce(&target);
         if target.choice.backend != self.choice.backend {
             if self.selection.is_active() {
                 self.out.say(Tone::Faint, "Your next prompt sends it this conversation so far.");
@@ -213,13 +215,14 @@ impl Session {
                 self.set_auto(false)?;
             }
         }
-        self.choice = target.choice;
+        (self.choice, self.is_choice_unused) = (target.choice, true);
         Ok(())
     }
 
     fn set_system(&mut self, text: &str) -> anyhow::Result<()> {
         if !text.is_empty() {
             self.choice.system = Some(if text == "none" { "" } else { text }.to_owned());
+            self.is_choice_unused = true;
         }
         let system = self.target(self.choice.clone())?.system;
         self.out.say(
@@ -268,7 +271,7 @@ impl Session {
     }
 }
 
-/// With no word, a switch flips.
+/// With no word, a switch is only shown.
 fn switched(is_on: bool, word: &str) -> bool {
-    word == "on" || word.is_empty() && !is_on
+    word == "on" || word.is_empty() && is_on
 }

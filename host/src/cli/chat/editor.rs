@@ -1,6 +1,7 @@
 //! The line editor: several lines, history, completion, and pasting that never sends.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::io;
 
 use agentui_base::plain_text;
@@ -15,6 +16,8 @@ use reedline::{
     SimpleMatchHighlighter, default_emacs_keybindings,
 };
 
+use super::commands::is_command;
+
 /// The exit code for SIGINT, which in a chat stops a reply and never the program.
 pub const INTERRUPTED: u8 = 130;
 const MENU: &str = "completions";
@@ -22,6 +25,12 @@ const MENU: &str = "completions";
 pub struct Editor {
     /// It goes to another thread while it reads.
     reedline: Option<Reedline>,
+    /// Reads the keys that are typed ahead, while a reply streams.
+    keys_ahead: CleanPaste,
+    /// Enter was the last of those. It starts a line if more follows, and never sends.
+    owes_newline: bool,
+    /// Lines typed ahead, of which each is offered at a prompt of its own.
+    waiting_lines: VecDeque<String>,
 }
 
 pub enum Entry {
@@ -49,8 +58,9 @@ impl Editor {
             .use_bracketed_paste(true)
             .with_ansi_colors(palette == Palette::Colours)
             .with_highlighter(Box::new(SimpleMatchHighlighter::default()))
-            .with_edit_mode(Box::new(CleanPaste(Emacs::new(keys))));
-        Self { reedline: Some(reedline) }
+            .with_edit_mode(Box::new(CleanPaste(Emacs::new(keys.clone()))));
+        let keys_ahead = CleanPaste(Emacs::new(keys));
+        Self { reedline: Some(reedline), keys_ahead, owes_newline: false, waiting_lines: VecDeque::new() }
     }
 
     pub fn with_completer(self, completer: impl Completer + Send + 'static) -> Self {
@@ -62,7 +72,7 @@ impl Editor {
                 .with_quick_completions(true)
                 .with_partial_completions(true)
         };
-        Self { reedline: self.reedline.map(complete) }
+        Self { reedline: self.reedline.map(complete), ..self }
     }
 
     /// Adds a line to those that Up and Ctrl-R find.
@@ -79,7 +89,47 @@ impl Editor {
         }
     }
 
+    pub fn has_text(&self) -> bool {
+        !self.waiting_lines.is_empty() || !self.text().is_empty()
+    }
+
+    fn text(&self) -> &str {
+        self.reedline.as_ref().map_or("", Reedline::current_buffer_contents)
+    }
+
+    /// Edits the next line unseen.
+    pub fn type_ahead(&mut self, event: Event) {
+        let Ok(event) = event.try_into() else { return };
+        let mut edits = match self.keys_ahead.parse_event(event) {
+            // A command must not run together with the prompt after it.
+            ReedlineEvent::Enter if is_command(self.text()) => {
+                self.waiting_lines.push_back(self.text().to_owned());
+                vec![EditCommand::Clear]
+            }
+            ReedlineEvent::Enter if !self.owes_newline => return self.owes_newline = !self.text().is_empty(),
+            ReedlineEvent::Enter => return self.prefill("\n"),
+            other => edits_of(other),
+        };
+        if !edits.is_empty() && std::mem::take(&mut self.owes_newline) {
+            edits.insert(0, EditCommand::InsertNewline);
+        }
+        if let Some(reedline) = &mut self.reedline {
+            reedline.run_edit_commands(&edits);
+        }
+    }
+
+    fn offer_waiting_line(&mut self) {
+        self.owes_newline = false;
+        let Some(line) = self.waiting_lines.pop_front() else { return };
+        let latest = self.text().to_owned();
+        self.waiting_lines.extend((!latest.is_empty()).then_some(latest));
+        if let Some(reedline) = &mut self.reedline {
+            reedline.run_edit_commands(&[EditCommand::Clear, EditCommand::InsertString(line)]);
+        }
+    }
+
     pub async fn read(&mut self, label: &str, interrupts: &mut Interrupts) -> io::Result<Entry> {
+        self.offer_waiting_line();
         let Some(mut reedline) = self.reedline.take() else { return Ok(Entry::EndOfInput) };
         let label = Label(plain_text::clean(label));
         let mut reading = std::pin::pin!(off_thread(move || (reedline.read_line(&label), reedline)));
@@ -100,6 +150,17 @@ impl Editor {
             Signal::CtrlC(line) => Entry::Cancelled { was_empty: line.is_empty() },
             _ => Entry::EndOfInput,
         })
+    }
+}
+
+/// What a key does to the text when there is no menu, hint or history to act on.
+fn edits_of(event: ReedlineEvent) -> Vec<EditCommand> {
+    match event {
+        ReedlineEvent::Edit(edits) => edits,
+        ReedlineEvent::Left => vec![EditCommand::MoveLeft { select: false }],
+        ReedlineEvent::Right => vec![EditCommand::MoveRight { select: false }],
+        ReedlineEvent::UntilFound(mut choices) => choices.pop().map(edits_of).unwrap_or_default(),
+        _ => Vec::new(),
     }
 }
 

@@ -62,6 +62,9 @@ impl Interview<'_> {
         if let Some(usual) = offer.model.take() {
             let label = if usual.is_empty() { "Model".to_owned() } else { format!("Model (Enter for {usual})") };
             let read_model = |line: &str| {
+                if looks_like_a_key(line) {
+                    return Err("that looks like a key, which is never stored. Give the model's name".to_owned());
+                }
                 let name = [line, &usual].into_iter().find(|name| !name.is_empty());
                 name.map(str::to_owned).ok_or_else(|| "give the name by which the server knows the model".to_owned())
             };
@@ -88,6 +91,12 @@ impl Interview<'_> {
             }
         }
     }
+}
+
+/// A model's name is made of short words, and a key of long ones.
+fn looks_like_a_key(text: &str) -> bool {
+    text.starts_with("sk-")
+        || text.split(|character: char| !character.is_ascii_alphanumeric()).any(|word| word.len() >= 28)
 }
 
 /// Only a variable that is set passes, so a key that is typed here is never written down.

@@ -1,5 +1,6 @@
 //! `agentui chat`: a conversation in the terminal's own scrollback, or one reply in a pipeline.
 
+mod catching_up;
 mod commands;
 mod completion;
 mod editor;
@@ -17,11 +18,11 @@ use agentui_base::data_dir::DataDir;
 use agentui_base::runtime::block_on;
 use agentui_base::{Channel, Invalid};
 use agentui_conversation::config::Environment;
-use agentui_conversation::turn::Choice;
+use agentui_conversation::turn::{Attachment, Choice};
 use anyhow::{Context, bail};
 
 use super::prompt::{self, Format, OneTurn, Opening, Stdin};
-use session::{Session, Switches};
+use session::{Session, Start};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +32,7 @@ Examples:
 
 #[derive(Debug, clap::Args)]
 pub struct ChatArgs {
-    /// The first prompt. With piped input it is the only one, and the input is attached to it
+    /// The first prompt, in quotes if it has a word like -x. With piped input it is the only one, and the input is attached to it
     prompt: Vec<String>,
     /// Carry on the conversation with this id
     #[arg(long, value_name = "ID")]
@@ -79,8 +80,10 @@ fn start(channel: Channel, data: DataDir, environment: Environment, args: ChatAr
     // The line editor draws on stderr.
     let can_draw = io::stdout().is_terminal() && io::stderr().is_terminal() && !prompt::is_dumb_terminal();
     if can_draw && !is_piped && !names_stdin {
-        let switches = Switches { can_ask: !no_ask, autoexecutes: auto };
-        return block_on(Session::run(channel, data, environment, opening, switches, prompt));
+        // Read before signals are caught, so that Ctrl-C ends a read that never would.
+        let attachments = opening.files.iter().map(|path| Attachment::open(path)).collect::<Result<_, _>>()?;
+        let start = Start { opening, attachments, prompt, can_ask: !no_ask, autoexecutes: auto };
+        return block_on(Session::run(channel, data, environment, start));
     }
 
     if auto {

@@ -3,12 +3,11 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use agentui_base::plain_text;
 use agentui_client::Client;
 use agentui_conversation::history::{Change, Update};
 use agentui_conversation::turn::{AskedQuestion, ConversationId, Status};
 use agentui_terminal::{Left, answer_one};
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyModifiers};
 use tokio::time::{MissedTickBehavior, interval_at, sleep_until};
 
 use super::editor::INTERRUPTED;
@@ -34,7 +33,6 @@ struct Following<'a> {
     /// The person has put the questions aside, and may answer in the page.
     is_postponed: bool,
     is_stopping: bool,
-    typed: String,
     typed_at: Option<Instant>,
     next: Next,
 }
@@ -48,16 +46,14 @@ impl Session {
             questions: VecDeque::new(),
             is_postponed: false,
             is_stopping: false,
-            typed: String::new(),
             typed_at: None,
             next: Next::Prompt,
         };
         following.run().await;
-        let Following { typed, next, questions, is_stopping, .. } = following;
+        let Following { next, questions, is_stopping, .. } = following;
         if questions.iter().any(|question| !question.is_approval) && !is_stopping {
             self.out.note("a question is still open; /answer shows it");
         }
-        self.editor.prefill(typed.trim_end_matches('\n'));
         next
     }
 }
@@ -119,7 +115,6 @@ impl Following<'_> {
         let out = &mut self.session.out;
         match change {
             Change::Updated { update, .. } => match update {
-                Update::Text(text) => out.markdown(&text),
                 Update::Notice(notice) => out.note(&notice),
                 Update::Action(action) => {
                     out.refused_action(&action.name);
@@ -135,7 +130,7 @@ impl Following<'_> {
                     self.questions.retain(|question| question.id != answer.question);
                     out.answer(&answer.text);
                 }
-                Update::Usage(_) => {}
+                Update::Text(_) | Update::Usage(_) => {}
             },
             Change::StatusChanged { status, error, .. } if status != Status::InProgress => {
                 out.ending(status, error.as_deref());
@@ -147,32 +142,18 @@ impl Following<'_> {
     }
 
     fn take(&mut self, event: Event) {
-        match event {
-            Event::Resize(..) => return self.session.out.fit_terminal(),
-            Event::Paste(text) => self.typed += &plain_text::clean(&text),
-            Event::Key(key) if !key.is_release() => return self.press(key),
-            _ => return,
-        }
-        self.typed_at = Some(Instant::now());
-    }
-
-    fn press(&mut self, key: KeyEvent) {
-        // Windows reports AltGr as Ctrl with Alt.
-        let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
-        match key.code {
-            KeyCode::Char('c') if is_control => return self.stop(),
-            KeyCode::Enter if self.is_postponed && !self.questions.is_empty() => {
+        match (event.as_key_press_event().map(|key| (key.modifiers, key.code)), &event) {
+            (_, Event::Resize(..)) => self.session.out.fit_terminal(),
+            (Some((KeyModifiers::CONTROL, KeyCode::Char('c'))), _) => self.stop(),
+            (Some((_, KeyCode::Enter)), _) if self.is_postponed && !self.questions.is_empty() => {
                 (self.is_postponed, self.typed_at) = (false, None);
-                return;
             }
-            KeyCode::Char('u') if is_control => self.typed.clear(),
-            KeyCode::Char('j') if is_control => self.typed.push('\n'),
-            KeyCode::Char(character) if !is_control => self.typed.push(character),
-            KeyCode::Enter if !self.typed.is_empty() => self.typed.push('\n'),
-            KeyCode::Backspace => drop(self.typed.pop()),
-            _ => return,
+            (Some(_), _) | (_, Event::Paste(_)) => {
+                self.typed_at = Some(Instant::now());
+                self.session.editor.type_ahead(event);
+            }
+            _ => {}
         }
-        self.typed_at = Some(Instant::now());
     }
 
     fn signal(&mut self, code: u8) {
@@ -184,7 +165,7 @@ impl Following<'_> {
 
     fn stop(&mut self) {
         self.is_stopping = true;
-        self.session.model.stop(&self.id);
+        self.session.model.take_back(&self.id);
     }
 
     fn is_time_to_ask(&self) -> bool {
@@ -214,7 +195,7 @@ impl Following<'_> {
         let status = if self.is_stopping {
             format!("{frame} Stopping")
         } else if self.questions.is_empty() {
-            let kept = if self.typed.is_empty() { "" } else { " What you type is kept for your next prompt." };
+            let kept = if self.session.editor.has_text() { " What you type is kept for your next prompt." } else { "" };
             format!("{frame} {} s. Ctrl-C stops.{kept}", elapsed.as_secs())
         } else if self.is_postponed {
             "Waiting for your answer. Enter shows the question, and Ctrl-C stops.".to_owned()

@@ -95,7 +95,6 @@ impl Scrollback {
             Status::Error => self.say(Tone::Problem, &capitalize(error.unwrap_or("the reply failed"))),
             Status::InProgress | Status::Success | Status::Blocked => {}
         }
-        self.gap();
     }
 
     /// A saved turn, as it looked when it streamed. `number` counts from 1.
@@ -114,6 +113,7 @@ impl Scrollback {
             }
         }
         self.ending(turn.outcome.status, turn.outcome.error.as_deref());
+        self.gap();
     }
 
     /// Shown until anything else is printed, and only if the cursor's line is empty. It must be our own short text.

@@ -1,5 +1,6 @@
 //! The chat as a surface: its selection, what its next prompt goes to, and the loop that reads and sends.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -10,12 +11,13 @@ use agentui_conversation::asking::Asking;
 use agentui_conversation::config::{Config, Environment, Target};
 use agentui_conversation::history::{Change, History};
 use agentui_conversation::selection::SelectionHandle;
-use agentui_conversation::turn::{Attachment, Choice, ConversationId, SurfaceId};
+use agentui_conversation::turn::{Attachment, Choice, ConversationId, Status, SurfaceId, Turn};
 use agentui_conversation::{ConversationModel, TerminalSelection};
 use agentui_core::text::{capitalize, counted};
 use anyhow::bail;
 use tokio::sync::mpsc::UnboundedReceiver;
 
+use super::catching_up::Seen;
 use super::commands::{self, AUTO_IS_ON};
 use super::completion::Completions;
 use super::editor::{Editor, Entry};
@@ -24,10 +26,12 @@ use super::scrollback::{Scrollback, Tone};
 use crate::cli::prompt::Opening;
 
 const PROMPTS_RECALLED: u32 = 500;
-/// How much of a conversation is printed when it is resumed.
-const TURNS_RECAPPED: u32 = 3;
 
-pub struct Switches {
+/// What the arguments ask for.
+pub struct Start {
+    pub opening: Opening,
+    pub attachments: Vec<Attachment>,
+    pub prompt: Option<String>,
     pub can_ask: bool,
     pub autoexecutes: bool,
 }
@@ -50,9 +54,12 @@ pub struct Session {
     pub editor: Editor,
     /// It always names its backend, so a change of the default cannot move a conversation.
     pub choice: Choice,
+    /// The person has chosen since the last prompt, so the conversation's own choice must not replace this one.
+    pub is_choice_unused: bool,
+    /// Where prompts go, as the person was last told.
+    pub announced: String,
     pub can_ask: bool,
-    /// How many turns of the selected conversation this chat knows of.
-    pub turns_seen: u32,
+    pub seen: Seen,
     /// In the order of the last `/list`.
     pub listed: Vec<ConversationId>,
     /// The halves of the last `/split`.
@@ -64,10 +71,9 @@ impl Session {
         channel: Channel,
         data: DataDir,
         environment: Environment,
-        opening: Opening,
-        switches: Switches,
-        first_prompt: Option<String>,
+        start: Start,
     ) -> anyhow::Result<ExitCode> {
+        let Start { opening, attachments, prompt, can_ask, autoexecutes } = start;
         let (mut interrupts, mut out) = (Interrupts::listen()?, Scrollback::new());
         let history = History::open(&data)?;
         let conversation = opening.conversation(&history, &environment.folder)?;
@@ -76,18 +82,17 @@ impl Session {
         {
             return Ok(code.into());
         }
+        let is_choice_unused = opening.choice != Choice::default();
         let earlier = conversation.as_ref().map(|id| history.choice(id)).transpose()?;
-        let target = Config::load(&data, &environment)?
-            .authenticate(opening.choice.or(earlier.unwrap_or_default()), &environment)?;
+        let choice = opening.choice.or(earlier.unwrap_or_default());
+        let choice = Config::load(&data, &environment)?.authenticate(choice, &environment)?.choice;
 
         let mut editor = Editor::new(out.palette).with_completer(Completions(data.clone()));
         history.recent_prompts(PROMPTS_RECALLED)?.iter().for_each(|prompt| editor.remember(prompt));
         let surface = SurfaceId::new("terminal");
         let selection = TerminalSelection::handle(surface.clone());
         let (model, changes) = ConversationModel::new(history.clone(), surface, selection.clone());
-        for path in &opening.files {
-            model.attach(Attachment::open(path)?)?;
-        }
+        attachments.into_iter().try_for_each(|file| model.attach(file))?;
         let mut session = Self {
             data,
             environment,
@@ -98,9 +103,11 @@ impl Session {
             interrupts,
             out,
             editor,
-            choice: target.choice.clone(),
-            can_ask: switches.can_ask,
-            turns_seen: 0,
+            choice,
+            is_choice_unused,
+            announced: String::new(),
+            can_ask,
+            seen: Seen::default(),
             listed: Vec::new(),
             split: None,
         };
@@ -108,14 +115,15 @@ impl Session {
             session.model.restore(&id.to_string())?;
             session.recap(&id)?;
         }
-        session.out.say(Tone::Faint, &format!("{}\n/help lists the commands. Ctrl-D leaves.", describe(&target)));
-        if switches.autoexecutes {
+        session.announce(&session.target(session.choice.clone())?);
+        session.out.say(Tone::Faint, "/help lists the commands. Ctrl-D leaves.");
+        if autoexecutes {
             session.selection.set_pending_autoexecute(true);
             session.out.say(Tone::Attention, AUTO_IS_ON);
         }
         session.out.gap();
 
-        let code = session.converse(first_prompt).await?;
+        let code = session.converse(prompt).await?;
         if let Some(id) = session.selection.selected() {
             session
                 .out
@@ -175,8 +183,14 @@ impl Session {
     async fn prompt(&mut self, text: String) -> Next {
         match self.send(text.clone()) {
             Ok(id) => {
-                (self.turns_seen, self.split) = (self.turns_seen + 1, None);
-                self.follow_reply(id).await
+                (self.is_choice_unused, self.split) = (false, None);
+                self.seen = self.summary(&id).map_or(self.seen, |summary| Seen::of(&summary));
+                let next = self.follow_reply(id.clone()).await;
+                if let Err(error) = self.recover_if_left_out(&id) {
+                    self.complain(&error);
+                }
+                self.out.gap();
+                next
             }
             Err(error) => {
                 self.editor.prefill(&text);
@@ -188,58 +202,60 @@ impl Session {
     fn send(&mut self, text: String) -> anyhow::Result<ConversationId> {
         self.catch_up()?;
         let mut target = self.target(self.choice.clone())?;
+        if self.describe(&target) != self.announced {
+            self.announce(&target);
+            self.selection.set_pending_autoexecute(false);
+            bail!("the backend is not as it was when you wrote this. Enter sends your prompt there");
+        }
         target.asking =
             self.can_ask.then(|| Asking { data: self.data.clone(), can_open_browser: false, can_read_files: true });
         self.model.send_prompt(text, target)
     }
 
-    /// The file is read each time, so that it can be put right without leaving.
-    pub fn target(&self, choice: Choice) -> anyhow::Result<Target> {
-        Ok(Config::load(&self.data, &self.environment)?.authenticate(choice, &self.environment)?)
+    /// No later request has such a turn, so its files wait for the next prompt again.
+    fn recover_if_left_out(&mut self, id: &ConversationId) -> anyhow::Result<()> {
+        let turn = self.history.turns_after(id, self.seen.turns.saturating_sub(1))?.into_iter().next();
+        let Some(Turn { prompt, outcome, .. }) = turn.filter(|turn| turn.outcome.left_out) else { return Ok(()) };
+        if outcome.status == Status::Cancelled {
+            self.out.note("that prompt is taken back; Up recalls it");
+        }
+        if !prompt.attachments.is_empty() {
+            self.out.note("its files are still attached; /detach takes them off");
+        }
+        prompt.attachments.into_iter().try_for_each(|file| self.model.attach(file))
     }
 
-    /// Fails if another surface has changed the conversation, since the prompt was written without knowing that.
-    fn catch_up(&mut self) -> anyhow::Result<()> {
-        let Some(id) = self.selection.selected() else { return Ok(()) };
-        let Some(summary) = self.history.summary(&id)? else {
-            self.start_afresh();
-            bail!("this conversation has been deleted. Enter sends your prompt to a new one");
-        };
-        if summary.turn_count == self.turns_seen || self.history.is_streaming(&id)? {
-            return Ok(());
+    /// The file is read each time, so that it can be put right without leaving.
+    pub fn target(&self, choice: Choice) -> anyhow::Result<Target> {
+        let mut target = Config::load(&self.data, &self.environment)?.authenticate(choice, &self.environment)?;
+        // A conversation carries on where it began, which is also where an agent keeps its session.
+        let summary = self.selection.selected().map(|id| self.history.summary(&id)).transpose()?.flatten();
+        if let Some(folder) = summary.map(|summary| PathBuf::from(summary.folder)).filter(|folder| folder.is_dir()) {
+            target.folder = folder;
         }
-        self.print_turns(&id, self.turns_seen)?;
-        self.choice = self.history.choice(&id)?;
-        self.selection.set_pending_autoexecute(false);
-        let turns = counted(self.turns_seen as usize, "turn");
-        bail!("this conversation was changed elsewhere, and now has {turns}. Enter sends your prompt")
+        Ok(target)
+    }
+
+    pub fn describe(&self, target: &Target) -> String {
+        let name = target.choice.backend.as_deref().unwrap_or_default();
+        let mut words = format!("Backend {name} ({})", target.describe());
+        words.extend(target.model.as_ref().map(|model| format!(", model {model}")));
+        words.extend((target.folder != self.environment.folder).then(|| format!(", in {}", target.folder.display())));
+        words
+    }
+
+    pub fn announce(&mut self, target: &Target) {
+        self.announced = self.describe(target);
+        self.out.say(Tone::Plain, &self.announced);
     }
 
     pub fn start_afresh(&mut self) {
         self.model.leave();
         self.selection.set_pending_autoexecute(false);
-        self.turns_seen = 0;
-    }
-
-    /// Prints the title and the last few turns.
-    pub fn recap(&mut self, id: &ConversationId) -> anyhow::Result<()> {
-        let Some(summary) = self.history.summary(id)? else { bail!("conversation {id} has been deleted") };
-        let skipped = summary.turn_count.saturating_sub(TURNS_RECAPPED);
-        self.out.say(Tone::Strong, &format!("{} ({id})", summary.title));
-        if skipped > 0 {
-            self.out.note(&format!("/show prints the {} too", counted(skipped as usize, "earlier turn")));
+        self.seen = Seen::default();
+        if let Ok(target) = self.target(self.choice.clone()) {
+            self.announce(&target);
         }
-        self.out.gap();
-        self.print_turns(id, skipped)
-    }
-
-    pub fn print_turns(&mut self, id: &ConversationId, skipped: u32) -> anyhow::Result<()> {
-        self.out.fit_terminal();
-        for (turn, number) in self.history.turns_after(id, skipped)?.iter().zip(skipped + 1..) {
-            self.out.turn(turn, number);
-        }
-        self.turns_seen = self.history.summary(id)?.map_or(0, |summary| summary.turn_count);
-        Ok(())
     }
 
     /// Advice that names an option is given with the command that does the same here.
@@ -251,9 +267,4 @@ impl Session {
         self.out.say(Tone::Problem, &capitalize(&message));
         Next::Prompt
     }
-}
-
-pub fn describe(target: &Target) -> String {
-    let model = target.model.as_ref().map(|model| format!(", model {model}")).unwrap_or_default();
-    format!("Backend {} ({}){model}", target.choice.backend.as_deref().unwrap_or_default(), target.describe())
 }

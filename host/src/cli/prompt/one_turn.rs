@@ -13,6 +13,7 @@ use agentui_conversation::config::{Config, Environment};
 use agentui_conversation::history::History;
 use agentui_conversation::turn::{Attachment, Choice, ConversationId, SurfaceId};
 use agentui_conversation::{ConversationModel, PROMPT_LIMIT, TerminalSelection};
+use agentui_core::text::counted;
 use anyhow::bail;
 
 use super::printer::{Format, Printer};
@@ -78,7 +79,14 @@ impl OneTurn {
 
         let surface = SurfaceId::new("terminal");
         let (model, changes) = ConversationModel::new(history, surface.clone(), TerminalSelection::handle(surface));
-        let read_stdin = || Attachment::read(io::stdin(), "stdin".into());
+        let name = channel.command_name();
+        let read_stdin = || {
+            let (piped, replaced) = Attachment::read_piped(io::stdin())?;
+            if replaced > 0 {
+                remark!("{name}: stdin has {} that text cannot, now shown as U+FFFD", counted(replaced, "byte"));
+            }
+            Ok::<_, Invalid>(piped)
+        };
         for path in &opening.files {
             model.attach(if is_stdin(path) { read_stdin()? } else { Attachment::open(path)? })?;
         }
@@ -87,7 +95,6 @@ impl OneTurn {
         }
         let text = if prompt == "-" { text_file::read(io::stdin(), "stdin", PROMPT_LIMIT)? } else { prompt };
 
-        let name = channel.command_name();
         let has_warned = uses_of_stdin > 0 || warn_of_unread_input(name);
         let exit = block_on(async {
             let interrupts = Interrupts::listen()?;

@@ -28,7 +28,7 @@ pub struct Endpoint {
     pub base_url: Url,
     pub key: Option<String>,
     pub headers: HeaderMap,
-    /// The values in `headers` that came from variables.
+    /// Whatever else in a request may be a key.
     pub secrets: Vec<String>,
 }
 

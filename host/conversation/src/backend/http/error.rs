@@ -17,7 +17,7 @@ pub struct HttpError {
     /// The same request will never work.
     pub is_rejection: bool,
     pub retry_after: Option<Duration>,
-    /// In lower case, all that the server said against a request that it found malformed.
+    /// In lower case, all that the server said against a request that might pass in another form.
     pub complaint: Option<String>,
 }
 
@@ -53,12 +53,11 @@ impl HttpError {
             }
             error => {
                 let fault = Self::classify(Some(status.as_u16()), error.unwrap_or(json));
-                let is_about_form = matches!(status.as_u16(), 400 | 422) && !fault.is_rejection && !fault.is_passing;
-                if is_about_form || refuses_tools(&complaint) {
-                    Self { complaint: Some(complaint), ..Self::new(fault.message) }
-                } else {
-                    fault
-                }
+                // Some servers call it their own fault when a model lacks something.
+                let lacks_a_feature = refuses_tools(&complaint) || complaint.contains("image input");
+                let is_passing = fault.is_passing && !lacks_a_feature;
+                let is_about_request = !is_passing && !matches!(status.as_u16(), 401..=403 | 429);
+                Self { complaint: is_about_request.then_some(complaint), is_passing, ..fault }
             }
         };
         let retry_after = headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok());
@@ -96,7 +95,7 @@ impl HttpError {
             && (status == Some(404) || says(&["not found", "does not exist", "not a valid model"]))
         {
             Self::rejection(describe("unknown model"))
-        } else if status == Some(404) {
+        } else if status == Some(404) && !says(&["item with id"]) {
             Self::rejection(describe("nothing at this address; check base_url"))
         } else if status.map_or(says(&["overloaded", "server error", "api error"]), |code| code >= 500 || code == 408) {
             Self::passing(describe("server error"))

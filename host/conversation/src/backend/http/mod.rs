@@ -82,6 +82,8 @@ struct Draft {
     exchanged: Vec<Value>,
     /// Whether earlier turns are in it as more than words.
     has_rich_history: bool,
+    /// They were, and the server refused them.
+    is_in_words: bool,
     amendments: u32,
 }
 
@@ -95,6 +97,7 @@ impl Http {
             body: self.body::<F>(request, recall, reply),
             exchanged: Vec::new(),
             has_rich_history: request.has_more_than_words(recall),
+            is_in_words: false,
             amendments: 0,
         };
         let (mut has_state, mut has_calls) = (false, false);
@@ -107,7 +110,8 @@ impl Http {
             let End { ending, mut actions, mut messages, .. } = end;
             reply.count_tokens(end.usage);
             has_state |= end.has_state;
-            if actions.is_empty() {
+            // A call that the limit cut short is no mistake of the model's, and asking again would cut it again.
+            if actions.is_empty() || ending == Completion::TokenLimit {
                 if has_state && ending == Completion::Finished && reply.has_text() {
                     draft.exchanged.append(&mut messages);
                     reply.keep_verbatim(Verbatim { origin, has_calls, messages: draft.exchanged });
@@ -152,7 +156,12 @@ impl Http {
     async fn send<F: Format>(&self, draft: &mut Draft, request: &Request, reply: &Reply) -> Result<End, BackendError> {
         loop {
             let fault = match self.endpoint.send_with_retries::<F>(&draft.body, reply).await {
-                Ok(end) => return Ok(end),
+                Ok(end) => {
+                    if draft.is_in_words {
+                        reply.forget_earlier_state();
+                    }
+                    return Ok(end);
+                }
                 Err(fault) => fault,
             };
             draft.amendments += 1;
@@ -173,6 +182,7 @@ impl Http {
         }
         // A signature can lapse, and a model may take no images. Neither must end the conversation for good.
         if std::mem::take(&mut draft.has_rich_history) {
+            draft.is_in_words = true;
             reply.notice("the server refused the request; sending it again with the earlier turns as plain text");
             draft.body[F::MESSAGES] = self.body::<F>(request, Recall::InWords, reply)[F::MESSAGES].take();
             extend(&mut draft.body[F::MESSAGES], draft.exchanged.iter().cloned());

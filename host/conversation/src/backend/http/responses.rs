@@ -89,6 +89,7 @@ impl Format for Responses {
     }
 
     fn finish(mut self, _: &impl Sink) -> End {
+        self.drop_references();
         let mut actions = Vec::new();
         for call in self.items.iter_mut().filter(|item| item["type"] == "function_call") {
             let (id, name) = (distinct_id(text(&call["call_id"]), &actions), text(&call["name"]).to_owned());
@@ -132,6 +133,18 @@ impl Responses {
             self.has_streamed = false;
         }
         self.items.extend(item.is_object().then_some(item));
+    }
+
+    /// Reasoning that came as only an id refers to what the server was told not to store, and so do the ids beside it.
+    fn drop_references(&mut self) {
+        let count = self.items.len();
+        let has_content = |item: &Value| item["encrypted_content"].is_string() || !item["content"][0].is_null();
+        self.items.retain(|item| item["type"] != "reasoning" || has_content(item));
+        if self.items.len() < count {
+            for item in self.items.iter_mut().filter(|item| item["type"] != "reasoning") {
+                super::remove(item, "id");
+            }
+        }
     }
 
     fn conclude(&mut self, response: &Value, reply: &impl Sink) -> Result<(), HttpError> {
