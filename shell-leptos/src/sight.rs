@@ -179,6 +179,13 @@ fn clear_span(element: &Element) -> (f64, f64) {
     if let Some(scroller) = around(".scroll").map(|scroller| scroller.get_bounding_client_rect()) {
         (top, bottom) = (top.max(scroller.top()), bottom.min(scroller.bottom()));
     }
+    // In a narrow window a running app stays at the top, over whatever follows it.
+    if let Some(app) = dom::find("main[data-arrangement=with-app] .preview").map(|app| app.get_bounding_client_rect())
+        && around(".heading, .lead, .preview").is_none()
+        && app.left() < element.get_bounding_client_rect().right()
+    {
+        top = top.max(app.bottom());
+    }
     if let Some(dock) = around(".question").filter(|_| around(".dock").is_none()).and(dom::find(".dock")) {
         bottom = bottom.min(dock.get_bounding_client_rect().top());
     }

@@ -13,7 +13,7 @@ await withSandbox(async (box) => {
   writeFileSync(join(cwd, ".git/HEAD"), "ref: refs/heads/pricing\n");
   box.defer(closeBrowser);
   const asked = question(await servePricing());
-  const options = { box, cwd, viewport: { width: 1400, height: 930 }, deviceScaleFactor: 1 };
+  const options = { box, cwd, viewport: { width: 1400, height: 960 }, deviceScaleFactor: 1 };
   const { page, app, point } = await showApp(undefined, asked, options);
   await page.getByRole("slider", { name: "Padding" }).fill("26");
   await page.getByRole("slider", { name: "Radius" }).fill("18");
