@@ -6,7 +6,7 @@ import { hubStatus, post } from "../support/agent.mjs";
 import { accessibilityViolations, closeBrowser, openPage, scrollsSideways } from "../support/browser.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
 import { journey } from "./journey.mjs";
-import { about, CARDS, devServer, hasStyle, pageOf, showApp } from "./support.mjs";
+import { about, CARDS, devServer, goTo, hasStyle, pageOf, showApp } from "./support.mjs";
 
 after(closeBrowser);
 
@@ -90,6 +90,9 @@ test("an adjustment starts from the computed style, survives a reload, and lifts
   await adjust("Type", "Font size", "20px", "31");
   await entry("Font size").fill("1px; display: none");
   assert.equal(await entry("Font size").getAttribute("aria-invalid"), "true");
+  await entry("Weight").focus();
+  await hasStyle(heading, "font-size", "20px");
+  await entry("Font size").fill("31");
   await hasStyle(heading, "font-size", "31px");
   await hasStyle(heading, "font-weight", "700");
   assert.deepEqual(await accessibilityViolations(page), []);
@@ -108,6 +111,29 @@ test("an adjustment starts from the computed style, survives a reload, and lifts
   await hasStyle(heading, "font-size", "31px");
   await call("ui_update", { replies: [{ to: id, text: "Done" }] });
   await hasStyle(heading, "font-size", "20px");
+});
+
+test("an element has one held note, which keeps to its page and outlasts a passing class", async (t) => {
+  const title = `<h1 class="title" style="background: #00000040" onmouseenter="this.className += ' hovered'">Title</h1>`;
+  const dev = await devServer(t, { "/": pageOf(title), "/other": pageOf(title) });
+  const { page, app, point, pointButton } = await showApp(t, about(`${dev.origin}/#/one`, { css: "" }));
+  const heading = app.locator("h1");
+  const note = await point(heading);
+  assert.equal(await note.locator(".selector").textContent(), "h1.title");
+  await note.getByRole("button", { name: "Colour" }).click();
+  await note.getByLabel("Background", { exact: true }).fill("#ff0000");
+  await hasStyle(heading, "background-color", "rgba(255, 0, 0, 0.25)");
+
+  await pointButton.click();
+  await until(async () => (await heading.hover(), app.locator("agentui-overlay .aim").count()));
+  await heading.click();
+  await note.locator("textarea:focus").waitFor();
+  assert.equal(await page.locator(".element").count(), 1);
+
+  await heading.evaluate(() => (location.hash = "#/two"));
+  await hasStyle(heading, "background-color", "rgba(0, 0, 0, 0.25)");
+  await goTo({ page, app }, "/other");
+  await note.getByText("It is not on the page now.").waitFor();
 });
 
 test("an app cannot answer, set a control or write a note, and what it says of an element is bounded", async (t) => {

@@ -106,6 +106,7 @@ test("a foreign Host or Origin is refused before anything is rewritten", async (
     { headers: { host: `127.0.0.1.example:${port}`, ...UPGRADE } },
     { headers: { origin: "http://elsewhere.example" } },
     { headers: { origin: "null" }, method: "POST" },
+    { headers: { origin: "null", "sec-fetch-site": "same-site" }, method: "POST" },
     { headers: { origin: `http://127.0.0.1:${box.port + 1}` }, method: "POST" },
     { headers: { origin: "http://elsewhere.example", ...UPGRADE } },
   ];

@@ -86,6 +86,14 @@ export async function showApp(t, args, { box, cwd, consents = true, ...options }
   return { box, asker, asked, page, app, call, events, point, pointButton, slider: page.getByRole("slider").first() };
 }
 
+/** Goes to a path by the address field, and waits for that page. */
+export async function goTo({ page, app }, path) {
+  await page.getByRole("textbox", { name: "Address" }).fill(path);
+  await page.keyboard.press("Enter");
+  const current = () => app.locator("body").evaluate(() => window.agentui && location.pathname + location.hash);
+  await until(async () => (await current().catch(() => {})) === path, path);
+}
+
 export const styleOf = (element, property) =>
   element.evaluate((node, name) => getComputedStyle(node).getPropertyValue(name), property);
 

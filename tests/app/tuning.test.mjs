@@ -4,7 +4,7 @@ import { after, test } from "node:test";
 
 import { accessibilityViolations, cable, closeBrowser, drag, scrollsSideways } from "../support/browser.mjs";
 import { until } from "../support/sandbox.mjs";
-import { about, CARDS, devServer, hasStyle, PADDING, pageOf, showApp, styleOf } from "./support.mjs";
+import { about, CARDS, devServer, goTo, hasStyle, PADDING, pageOf, showApp, styleOf } from "./support.mjs";
 
 after(closeBrowser);
 
@@ -155,16 +155,51 @@ test("the app's framing and script policies let us in, and otherwise stay", asyn
   const dev = await devServer(t, routes);
   const { page, app } = await showApp(t, about(`${dev.origin}/none`), { allow: /inline script/ });
   for (const path of Object.keys(routes)) {
-    await page.getByRole("textbox", { name: "Address" }).fill(path);
-    await page.keyboard.press("Enter");
-    await until(
-      async () =>
-        (await app
-          .locator("main")
-          .evaluate(() => location.pathname)
-          .catch(() => {})) === path,
-    );
+    await goTo({ page, app }, path);
     await hasStyle(app.locator(".card").first(), "padding-top", "24px");
     assert.equal(await app.locator("body").getAttribute("id"), path === "/inline" ? "ran" : null, path);
   }
+});
+
+test("a form with no referrer posts, a fetched fragment is untouched, and a service worker's page is tuned", async (t) => {
+  const worker = `oninstall = (event) => event.waitUntil(caches.open("all").then((cache) => cache.add("/cached")));
+    onfetch = (event) => event.respondWith(caches.match(event.request).then((kept) => kept ?? fetch(event.request)));`;
+  const dev = await devServer(t, {
+    "/": pageOf(
+      `<form method="post" action="/in"><button>Sign in</button></form>`,
+      `<meta name="referrer" content="no-referrer">`,
+    ),
+    "/in": pageOf("Welcome"),
+    "/row": "<li>Row</li>",
+    "/cached": pageOf(CARDS),
+    "/worker.js": (_, response) => response.writeHead(200, { "content-type": "text/javascript" }).end(worker),
+  });
+  const { page, app } = await showApp(t, about(dev.origin));
+  await app.getByRole("button").click();
+  const row = await app.getByText("Welcome").evaluate(async () => {
+    await navigator.serviceWorker.register("/worker.js").then(() => navigator.serviceWorker.ready);
+    return (await fetch("/row", { headers: { accept: "text/html" } })).text();
+  });
+  assert.equal(row, "<li>Row</li>");
+  await goTo({ page, app }, "/cached");
+  await hasStyle(app.locator(".card").first(), "padding-top", "24px");
+  assert.equal(dev.seen.filter(({ url }) => url === "/cached").length, 1);
+});
+
+test("a redirect to another site becomes a link, and a page without our script is noticed", async (t) => {
+  const other = await devServer(t);
+  const dev = await devServer(t, {
+    "/sso": (_, response) =>
+      response.writeHead(302, { location: `${other.origin}/?a="<b>`, "set-cookie": "state=1" }).end(),
+    "/": pageOf(`<a href="/text">Text</a>`),
+    "/text": (_, response) => response.writeHead(200, { "content-type": "text/plain" }).end("Plain"),
+  });
+  const { page, app, pointButton } = await showApp(t, about(`${dev.origin}/sso`, { css: "" }));
+  assert.equal(await app.getByRole("link").getAttribute("href"), `${other.origin}/?a="<b>`);
+  await goTo({ page, app }, "/");
+  assert.deepEqual([dev.seen.at(-1).headers.cookie, other.seen], ["state=1", []]);
+  await app.getByRole("link").click();
+  await pointButton.and(page.locator(":disabled")).waitFor();
+  await page.getByRole("button", { name: "Reload" }).click();
+  await app.getByRole("link", { name: "Text" }).waitFor();
 });

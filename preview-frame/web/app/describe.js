@@ -7,6 +7,9 @@ const LONGEST_SELECTOR = 500;
 /** Names that a build tool or a framework made up, which the next hot reload may change. */
 const MADE_UP = /^(svelte|s|css|sc|jsx|radix|headlessui)-|__[\w-]{5}|[:«»[\]/]|\d{3}|^_/;
 
+/** Classes that an element has only for the moment, perhaps because it is being pointed at. */
+const FOR_NOW = /(^|[-_])(hover(ed|ing)?|focus(ed)?|active|pressed|selected|open|loading)($|[-_])|^(is|has)-/i;
+
 /** The core's `Element`. @param {Element} element */
 export async function describe(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -49,7 +52,7 @@ export function nameOf(element) {
   const [id, testId] = ["id", "data-testid"].map((name) => element.getAttribute(name));
   if (id && !MADE_UP.test(id)) return `#${CSS.escape(id)}`;
   if (testId && /^[\w-]+$/.test(testId)) return `${tag}[data-testid="${testId}"]`;
-  const classes = [...element.classList].filter((name) => !MADE_UP.test(name)).slice(0, 2);
+  const classes = [...element.classList].filter((name) => !MADE_UP.test(name) && !FOR_NOW.test(name)).slice(0, 2);
   return [tag, ...classes.map((name) => CSS.escape(name))].join(".");
 }
 

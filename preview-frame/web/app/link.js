@@ -9,7 +9,7 @@
  * @typedef {Tune
  *   | {type: "check", selectors: string[], declarations: string[]}
  *   | {type: "adjust", elements: Adjusted[]}
- *   | {type: "measure", key: string, selector: string, properties: string[]}
+ *   | {type: "measure", key: string, path: string, selector: string, properties: string[]}
  *   | {type: "compare" | "point", on: boolean}
  *   | {type: "reload" | "ping"}} ToApp
  */
@@ -44,8 +44,11 @@ export function firstMatch(selector) {
   }
 }
 
-/** Whether a note was made on this page. One on a mock-up has no path. @param {Adjusted} note */
-export const isHere = ({ path }) => !path || path.split(/[?#]/)[0] === location.pathname;
+/** A path without its query, and without its fragment unless that is a route. @param {string} path */
+const pageAt = (path) => path.split(/[?#]/)[0] + (path.match(/#!?\/[^?]*/)?.[0] ?? "");
+
+/** Whether a note was made on this page. One on a mock-up has no path. @param {{path: string}} note */
+export const isHere = ({ path }) => !path || pageAt(path) === pageAt(currentPath());
 
 /** A running app has an empty page between it and ours. */
 export const isMockUp = window.parent === window.top;

@@ -45,7 +45,7 @@ function obey(message) {
       setAdjusted(message.elements.filter(isHere));
       return setOverlay({ marked: message.elements });
     case "measure": {
-      const element = firstMatch(message.selector);
+      const element = isHere(message) && firstMatch(message.selector);
       const styles = element ? unadjusted(() => computedStyles(element, message.properties)) : {};
       return tellPage({ measured: { key: message.key, styles } });
     }
@@ -102,6 +102,7 @@ function start() {
   listenForPointing();
   addEventListener("click", openElsewhere);
   addEventListener("load", keepSheets);
+  addEventListener("pagehide", () => tellPage("leaving"));
   Reflect.get(window, "navigation")?.addEventListener("currententrychange", () => tellPage({ at: currentPath() }));
   tellPage("ready");
   tellPage({ at: currentPath() });

@@ -10,8 +10,7 @@ const OVERLAY_CSS = `
   .aim { outline: 2px solid #4a5bd9; background: #4a5bd91f }
   .aim::before { bottom: calc(100% + 4px); left: -2px; padding: 0 6px; border-radius: 4px }
   .aim.high::before { top: 2px; bottom: auto; left: 2px }
-  .mark::before { top: -15px; left: -15px; width: 20px; border-radius: 50%; text-align: center; outline: 2px solid }
-  .mark.high::before { top: 2px; left: 2px }`;
+  .mark::before { top: -15px; left: -15px; width: 20px; border-radius: 50%; text-align: center; outline: 2px solid }`;
 
 /** @type {{aimed: Element | null, marked: import("./link.js").Adjusted[], isHidden: boolean}} */
 const shown = { aimed: null, marked: [], isHidden: false };
@@ -45,10 +44,12 @@ function draw() {
       drawing.children[index] ?? drawing.appendChild(document.createElement("div"))
     );
     const { x, y, width, height } = element?.getBoundingClientRect() ?? new DOMRect();
-    box.hidden = width + height === 0;
-    box.className = y < (kind === "aim" ? 24 : 15) ? `${kind} high` : kind;
+    box.hidden = width + height === 0 || x + width < 0 || y + height < 0;
+    box.className = y < 24 ? `${kind} high` : kind;
+    // A number stays inside the window.
+    const [left, top] = [x, y].map((edge) => (kind === "mark" ? Math.max(edge, 17) : edge));
     box.dataset.label = kind === "aim" ? `${label}  ${Math.round(width)} × ${Math.round(height)}` : label;
-    Object.assign(box.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+    Object.assign(box.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
   }
 }
 

@@ -25,9 +25,10 @@ pub enum ToApp {
     Adjust {
         elements: Vec<Adjusted>,
     },
-    /// Give this element's computed style.
+    /// Give this element's computed style, if the app is on the page at `path`.
     Measure {
         key: String,
+        path: String,
         selector: String,
         properties: Vec<&'static str>,
     },
@@ -80,6 +81,8 @@ fn sheet(preview: &Preview, values: &Values) -> Sheet {
 pub enum FromApp {
     /// A new page has started.
     Ready,
+    /// The page is going. The next may not have our script.
+    Leaving,
     /// The reply to a ping, and also sent when the address changes: the path, with its query and fragment.
     At(String),
     Picked(Element),

@@ -6,9 +6,10 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use agentui_core::preview::app::Target;
+use agentui_core::text::escape_html;
 use axum::body::Body;
 use axum::extract::Request;
-use axum::http::{StatusCode, Uri, Version, header};
+use axum::http::{HeaderValue, StatusCode, Uri, Version, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::future::BoxFuture;
 use hyper::upgrade::OnUpgrade;
@@ -17,7 +18,8 @@ use hyper_util::rt::{TokioExecutor, TokioIo};
 use tokio::net::TcpStream;
 
 use super::guard::Visit;
-use super::{headers, html};
+use super::headers::{self, Purpose};
+use super::html;
 
 /// Under the five seconds after which Node drops an idle connection, so that no request meets one as it closes.
 const KEEP_IDLE_FOR: Duration = Duration::from_secs(2);
@@ -60,24 +62,43 @@ impl Upstream {
         };
         *request.uri_mut() = uri;
         let browser = request.headers().contains_key(header::UPGRADE).then(|| hyper::upgrade::on(&mut request));
-        let wants_page = headers::wants_page(request.headers());
-        headers::for_app(request.headers_mut(), visit, wants_page);
+        let purpose = headers::purpose(request.headers());
+        let is_framed = request.headers().get("sec-fetch-dest").is_some_and(|destination| destination == "iframe");
+        headers::for_app(request.headers_mut(), visit, purpose);
 
         let mut response = match self.0.request(request).await {
             Ok(response) => response.map(Body::new),
             Err(_) => not_answering(&visit.target),
         };
+        if is_framed && response.status().is_redirection() {
+            offer_a_tab(&mut response, visit);
+        }
         // An old server closes each connection, and the browser need not.
         *response.version_mut() = Version::HTTP_11;
         let is_upgraded = response.status() == StatusCode::SWITCHING_PROTOCOLS;
         if let Some(browser) = browser.filter(|_| is_upgraded) {
             tokio::spawn(join(browser, hyper::upgrade::on(&mut response)));
         }
-        let is_page = wants_page && headers::is_readable_html(response.headers());
+        let is_page = purpose != Purpose::Other && headers::is_readable_html(response.headers());
         let is_gzipped = headers::is_gzipped(response.headers());
         headers::for_browser(response.headers_mut(), visit, is_upgraded, is_page);
-        if is_page { response.map(|body| html::rewrite(body, is_gzipped, visit)) } else { response }
+        if is_page { response.map(|body| html::rewrite(body, is_gzipped, purpose, visit)) } else { response }
     }
+}
+
+/// The frame may not leave the app, so a redirect to another site would leave it blank. The reply's cookies are kept,
+/// since a sign-in needs them when it comes back.
+fn offer_a_tab(response: &mut Response, visit: &Visit) {
+    let Some(address) = headers::other_site(response.headers(), visit).map(escape_html) else { return };
+    let page = format!(
+        "<!doctype html><html lang=\"en\"><title>Another site</title><p>The app leads to another site, which cannot be \
+         shown here. Finish there in a tab, and then come back.<p><a href=\"{address}\" target=\"_blank\" \
+         rel=\"noreferrer\">{address}</a>"
+    );
+    (*response.status_mut(), *response.body_mut()) = (StatusCode::OK, page.into());
+    let headers = response.headers_mut();
+    headers.remove(header::CONTENT_ENCODING);
+    headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("text/html; charset=utf-8"));
 }
 
 /// A browser that is shown this tries again by itself.

@@ -76,12 +76,17 @@ pub(super) fn judge(hub: &Hub, app: &App, from: SocketAddr, request: &Request) -
 }
 
 fn check(hub: &Hub, app: &App, request: &Request) -> Result<Visit, &'static str> {
-    access::check_origin(hub, request)?;
     let headers = request.headers();
+    // The hub checks the Host. The Origin is checked below, on reads too.
+    let mut host_only = Request::default();
+    host_only.headers_mut().extend(headers.get(header::HOST).map(|host| (header::HOST, host.clone())));
+    access::check_origin(hub, &host_only)?;
     let [origin, page_origin, holder_origin] =
         [app.port, hub.port, hub.port + 1].map(|port| origin_for(headers, app.port, port));
-    // The hub lets another origin read, since a browser would not show it the reply. A dev server may allow that too.
-    if headers.get_all(header::ORIGIN).iter().any(|other| !other.as_bytes().eq_ignore_ascii_case(origin.as_bytes())) {
+    // Under `Referrer-Policy: no-referrer` the app's own forms have no origin, and the browser vouches for them.
+    let is_vouched_for = headers.get("sec-fetch-site").is_some_and(|site| site == "same-origin");
+    let is_own = |given: &[u8]| given.eq_ignore_ascii_case(origin.as_bytes()) || given == b"null" && is_vouched_for;
+    if !headers.get_all(header::ORIGIN).iter().all(|given| is_own(given.as_bytes())) {
         return Err("AgentUI takes no requests from other origins.");
     }
     if headers.contains_key(MARK) || request.method() == Method::CONNECT || request.uri().authority().is_some() {

@@ -5,9 +5,26 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use super::guard::{self, COOKIE_PREFIX, MARK, Visit};
 use super::policy;
 
-/// Whether the browser may show the reply as a page.
-pub fn wants_page(request: &HeaderMap) -> bool {
-    text(request, &header::ACCEPT).is_some_and(|accepted| accepted.contains("text/html"))
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// The browser will show the reply as a page.
+    Navigation,
+    /// A script asks. It may be a service worker, which will show the reply as a page later.
+    Script,
+    Other,
+}
+
+pub fn purpose(request: &HeaderMap) -> Purpose {
+    let [mode, destination] =
+        ["sec-fetch-mode", "sec-fetch-dest"].map(|name| text(request, &HeaderName::from_static(name)));
+    let accepts_html = text(request, &header::ACCEPT).is_some_and(|accepted| accepted.contains("text/html"));
+    match (mode, destination) {
+        (Some("navigate"), _) => Purpose::Navigation,
+        (_, Some("empty")) => Purpose::Script,
+        // Outside a secure context a browser does not say.
+        (_, None) if accepts_html => Purpose::Navigation,
+        _ => Purpose::Other,
+    }
 }
 
 /// Whether the reply is HTML whose tags can be read as they arrive.
@@ -19,15 +36,24 @@ pub fn is_readable_html(response: &HeaderMap) -> bool {
         && text(response, &header::CONTENT_ENCODING).is_none_or(|encoding| matches!(encoding, "identity" | "gzip"))
 }
 
+/// Where a reply sends the browser, if that is not a page of the app's.
+pub fn other_site<'a>(response: &'a HeaderMap, visit: &Visit) -> Option<&'a str> {
+    let is_whole = |location: &&str| ["http://", "https://", "//"].iter().any(|start| location.starts_with(start));
+    let is_own = |location: &&str| {
+        visit.target.path_of(location).is_some() || format!("{location}/").starts_with(&format!("{}/", visit.origin))
+    };
+    text(response, &header::LOCATION).filter(is_whole).filter(|location| !is_own(location))
+}
+
 /// Some servers compress whatever they were asked for.
 pub fn is_gzipped(response: &HeaderMap) -> bool {
     text(response, &header::CONTENT_ENCODING) == Some("gzip")
 }
 
-pub fn for_app(headers: &mut HeaderMap, visit: &Visit, wants_page: bool) {
+pub fn for_app(headers: &mut HeaderMap, visit: &Visit, purpose: Purpose) {
     drop_hop_by_hop(headers, headers.contains_key(header::UPGRADE));
     change(headers, header::HOST, |_| Some(visit.target.authority()));
-    change(headers, header::ORIGIN, |_| Some(visit.target.origin()));
+    change(headers, header::ORIGIN, |origin| (origin != "null").then(|| visit.target.origin()));
     change(headers, header::REFERER, |referer| {
         let path = referer.strip_prefix(&visit.origin).filter(|path| path.starts_with('/'))?;
         Some(visit.target.origin() + path)
@@ -38,7 +64,10 @@ pub fn for_app(headers: &mut HeaderMap, visit: &Visit, wants_page: bool) {
         None => headers.remove(header::COOKIE),
     };
     headers.insert(MARK, HeaderValue::from_static("1"));
-    if wants_page {
+    if purpose == Purpose::Script {
+        change(headers, header::ACCEPT_ENCODING, |accepted| accepted.contains("gzip").then(|| "gzip".to_owned()));
+    }
+    if purpose == Purpose::Navigation {
         // The script has to go into it, so it must come whole and uncompressed.
         headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("identity"));
         remove(headers, [header::IF_NONE_MATCH, header::IF_MODIFIED_SINCE]);
@@ -48,6 +77,8 @@ pub fn for_app(headers: &mut HeaderMap, visit: &Visit, wants_page: bool) {
 pub fn for_browser(headers: &mut HeaderMap, visit: &Visit, is_upgraded: bool, is_page: bool) {
     drop_hop_by_hop(headers, is_upgraded);
     change(headers, header::LOCATION, |location| Some(visit.origin.clone() + &visit.target.path_of(location)?));
+    // It would blank the Origin of the app's own forms, which outside a secure context nothing else vouches for.
+    change(headers, header::REFERRER_POLICY, |policy| (policy == "no-referrer").then(|| "same-origin".to_owned()));
     change(headers, header::SET_COOKIE, |cookie| Some(without_domain(cookie)));
     for name in [header::CONTENT_SECURITY_POLICY, header::CONTENT_SECURITY_POLICY_REPORT_ONLY] {
         change(headers, name, |policies| Some(policy::admit_us(policies, visit)));

@@ -10,15 +10,19 @@ use flate2::write::MultiGzDecoder;
 use futures_util::{StreamExt, stream};
 
 use super::guard::Visit;
+use super::headers::Purpose;
 use super::script;
 
 /// Past this much of comments and blank lines, the script goes in without waiting for the head.
 const LONGEST_OPENING: usize = 64 * 1024;
 
-pub fn rewrite(body: Body, is_gzipped: bool, visit: &Visit) -> Body {
-    let link = |attribute| [&visit.target.origin(), &visit.origin].map(|origin| format!(" {attribute}=\"{origin}/"));
-    let links = ["href", "src", "action"].map(link).into();
-    let mut rewriter = Rewriter { tag: Some(script::tag(script::PATH, &visit.nonce)), links, held: Vec::new() };
+pub fn rewrite(body: Body, is_gzipped: bool, purpose: Purpose, visit: &Visit) -> Body {
+    let mut rewriter = Rewriter {
+        tag: Some(script::tag(script::PATH, &visit.nonce)),
+        spares_fragments: purpose != Purpose::Navigation,
+        links: links(&visit.target.origin(), &visit.origin),
+        held: Vec::new(),
+    };
     let mut unzipping = is_gzipped.then(|| MultiGzDecoder::new(Vec::new()));
     let chunks = body.into_data_stream().map(Some).chain(stream::iter([None]));
     Body::from_stream(chunks.map(move |chunk| -> Result<Vec<u8>, BoxError> {
@@ -31,12 +35,21 @@ pub fn rewrite(body: Body, is_gzipped: bool, visit: &Visit) -> Body {
 
 /// For a page that is all there.
 pub fn with_tag(page: &[u8], tag: String) -> Vec<u8> {
-    Rewriter { tag: Some(tag), links: Vec::new(), held: Vec::new() }.feed(page, true)
+    Rewriter { tag: Some(tag), ..Rewriter::default() }.feed(page, true)
 }
 
+fn links(old: &str, new: &str) -> Vec<[String; 2]> {
+    let ends = [('"', '/'), ('"', '"'), ('\'', '/'), ('\'', '\'')];
+    let forms = |name| ends.map(|(quote, end)| [old, new].map(|origin| format!("{name}={quote}{origin}{end}")));
+    ["href", "src", "action"].into_iter().flat_map(forms).collect()
+}
+
+#[derive(Default)]
 struct Rewriter {
     /// Until it has gone in.
     tag: Option<String>,
+    /// A piece of HTML that a script fetched gets no tag.
+    spares_fragments: bool,
     /// How a link to the app's own address begins, and how it should. Servers make these from the Host header.
     links: Vec<[String; 2]>,
     /// What cannot be passed on until more has come.
@@ -51,22 +64,31 @@ impl Rewriter {
             if !(is_settled || is_last || self.held.len() > LONGEST_OPENING) {
                 return Vec::new();
             }
-            self.held.splice(place..place, tag.bytes());
+            let is_fragment = !self.held[..place].to_ascii_lowercase().windows(4).any(|word| word == b"html");
+            let is_utf16 = self.held.starts_with(b"\xff\xfe") || self.held.starts_with(b"\xfe\xff");
+            if !(is_utf16 || is_fragment && self.spares_fragments) {
+                self.held.splice(place..place, tag.bytes());
+            }
             self.tag = None;
         }
         let (mut passed, mut rest) = (Vec::with_capacity(self.held.len()), &self.held[..]);
-        while let Some(space) = rest.iter().position(|byte| *byte == b' ') {
-            passed.extend(&rest[..space]);
-            rest = &rest[space..];
-            if let Some([old, new]) = self.links.iter().find(|[old, _]| rest.starts_with(old.as_bytes())) {
-                passed.extend(new.bytes());
-                rest = &rest[old.len()..];
-            } else if !is_last && self.links.iter().any(|[old, _]| old.as_bytes().starts_with(rest)) {
-                self.held = rest.to_vec();
-                return passed;
-            } else {
-                passed.push(b' ');
-                rest = &rest[1..];
+        while let Some(space) = rest.iter().position(u8::is_ascii_whitespace) {
+            let after = &rest[space + 1..];
+            let may_be_link = |[old, _]: &&[String; 2]| old.bytes().zip(after).all(|(wanted, found)| wanted == *found);
+            match self.links.iter().find(may_be_link) {
+                Some([old, new]) if after.len() >= old.len() => {
+                    passed.extend(rest[..=space].iter().chain(new.as_bytes()));
+                    rest = &after[old.len()..];
+                }
+                Some(_) if !is_last => {
+                    passed.extend(&rest[..space]);
+                    self.held = rest[space..].to_vec();
+                    return passed;
+                }
+                Some(_) | None => {
+                    passed.extend(&rest[..=space]);
+                    rest = after;
+                }
             }
         }
         passed.extend(rest);
@@ -122,15 +144,15 @@ mod tests {
         let cases = [
             "<!DOCTYPE html>\n<html lang=\"a>b\">\n<HEAD id='x'>@<title>é</title>",
             "\u{feff}<!-- <head> --><!doctype html>@<header>No head</header>",
-            "<?xml version=\"1.0\"?><html><head>@</head><a href=\"#/x\"> href=\"OLD <img src=\"#/\"> ",
+            "<?xml version=\"1.0\"?><html><head>@</head><a href=\"#/x\"> href=\"OLD <img\nsrc='#'> src=\"OLD0/",
             "@Only words",
             "@",
         ];
         for case in cases {
             let page = case.replace('@', "").replace('#', "OLD");
             for size in 1..=page.len().max(1) {
-                let links = ["href", "src"].map(|name| ["OLD", "#"].map(|origin| format!(" {name}=\"{origin}/")));
-                let mut rewriter = Rewriter { tag: Some("@".to_owned()), links: links.into(), held: Vec::new() };
+                let mut rewriter =
+                    Rewriter { tag: Some("@".to_owned()), links: links("OLD", "#"), ..Rewriter::default() };
                 let mut passed: Vec<u8> =
                     page.as_bytes().chunks(size).flat_map(|chunk| rewriter.feed(chunk, false)).collect();
                 passed.extend(rewriter.feed(&[], true));

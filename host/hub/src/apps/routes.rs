@@ -125,7 +125,8 @@ pub async fn holder(
     let page = format!(
         "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><title>The app</title>\
          <style>html, body, iframe {{ display: block; width: 100%; height: 100%; margin: 0; border: 0 }}</style>\
-         <iframe title=\"The app\" sandbox=\"{SANDBOX}\" name=\"{}\" src=\"{}\"></iframe>",
+         <iframe title=\"The app\" allow=\"clipboard-write\" \
+         sandbox=\"{SANDBOX}\" name=\"{}\" src=\"{}\"></iframe>",
         escape_html(&name),
         escape_html(&source),
     );

@@ -2,8 +2,8 @@
 
 use agentui_core::desk::Act;
 use agentui_core::number;
-use agentui_core::preview::app::ToApp;
 use agentui_core::preview::app::styles::{self, GROUPS, Property, Scale};
+use agentui_core::preview::app::{Element, ToApp};
 use agentui_core::question::Note;
 use leptos::ev::Event;
 use leptos::html::Input;
@@ -11,6 +11,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::Stage;
+use super::element::page_of;
 use crate::dom;
 use crate::icon::{Icon, icon};
 use crate::parts::live;
@@ -28,11 +29,17 @@ struct Row {
     property: &'static Property,
 }
 
-pub(super) fn view(stage: Stage, note: Memo<Note>, key: String, selector: String) -> AnyView {
-    let properties = styles::properties().map(|property| property.name).collect();
-    let request = StoredValue::new(ToApp::Measure { key: key.clone(), selector, properties });
+pub(super) fn view(stage: Stage, note: Memo<Note>, key: String, element: &Element) -> AnyView {
+    let subject = StoredValue::new((key.clone(), element.clone()));
     // A hot reload can change the element's style and tell nobody, so it is also measured as the person comes here.
-    let measure = move || _ = request.try_with_value(|request| stage.post(request));
+    let measure = move || {
+        let Some((key, element)) = subject.try_get_value() else { return };
+        let properties = styles::properties().map(|property| property.name).collect();
+        match untrack(|| page_of(stage, &element)) {
+            Some(path) => stage.post(&ToApp::Measure { key, path, selector: element.selector, properties }),
+            None => drop(stage.measured.write().insert(key, Default::default())),
+        }
+    };
     Effect::new(move || {
         stage.started.track();
         stage.path.track();
@@ -114,6 +121,17 @@ impl Row {
             drop(shown.get());
             entry.get().filter(|entry| !dom::is(entry, ":focus")).and_then(|_| show())
         });
+        // Typing "12pz" passes through 1 and 12, which were never meant.
+        let before = StoredValue::new(None::<String>);
+        let remember = move |_| {
+            before.set_value(self.note.read_untracked().annotation.styles.get(name).map(|change| change.to.clone()))
+        };
+        let finish = move |_| {
+            if is_invalid.try_get_untracked() == Some(true) {
+                self.set(before.get_value());
+            }
+            show();
+        };
         let is_changed = move || self.note.read().annotation.styles.contains_key(name);
         let input = match scale {
             Scale::Length(min, max, step) => self.slider(shown, [min, max, step]),
@@ -132,7 +150,8 @@ impl Row {
                     autocomplete="off"
                     spellcheck="false"
                     on:input=move |event: Event| is_invalid.set(!self.take(&event_target_value(&event)))
-                    on:blur=move |_| _ = show()
+                    on:focus=remember
+                    on:blur=finish
                 />
                 <button class="quiet square" class:absent=move || !is_changed() aria-label=format!("Reset {label}") on:click=move |_| self.set(None)>
                     {icon(Icon::Reset)}
@@ -170,7 +189,17 @@ impl Row {
 
     fn picker(self, shown: Memo<String>) -> AnyView {
         let opaque = move || shown.read().get(..7).filter(|hex| hex.starts_with('#')).unwrap_or("#000000").to_owned();
-        let pick = move |event: Event| _ = self.take(&event_target_value(&event));
+        // The picker has no opacity, so the element keeps its own, unless that would leave the colour unseen.
+        let opacity = move || {
+            shown
+                .read()
+                .strip_prefix('#')
+                .and_then(|hex| hex.get(6..8))
+                .filter(|alpha| *alpha != "00")
+                .unwrap_or_default()
+                .to_owned()
+        };
+        let pick = move |event: Event| _ = self.take(&(event_target_value(&event) + &untrack(opacity)));
         view! { <input type="color" aria-label=self.property.label prop:value=opaque on:input=pick /> }.into_any()
     }
 }

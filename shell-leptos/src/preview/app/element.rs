@@ -1,11 +1,12 @@
 //! A note on an element of the app: making one, and showing all that the agent will get about the element.
 
-use agentui_core::desk::Act;
+use agentui_core::desk::{Act, Field, Target};
 use agentui_core::preview::app::{Adjusted, Element, ToApp, styles};
 use agentui_core::question::{Annotation, Author, Note, NoteStage};
 use leptos::prelude::*;
 
 use super::{Stage, adjust};
+use crate::focus;
 use crate::parts::live;
 
 /// Only a press on Point lets the app open a note, and then only one.
@@ -18,8 +19,17 @@ pub(super) fn add_note(stage: Stage, element: Element) {
         Some(target) => format!("{}/{}", target.origin(), element.url.strip_prefix('/').unwrap_or_default()),
         None => stage.session.definition.read().spec.preview.path.clone().unwrap_or_default(),
     };
-    let annotation =
-        Annotation { element: Some(Box::new(Element { url, ..element }.bounded())), ..Annotation::default() };
+    let element = Element { url, ..element }.bounded();
+    // Two sets of controls for one element would fight over it.
+    let is_same = |note: &&Note| {
+        let earlier = note.annotation.element.as_deref().filter(|_| note.stage == NoteStage::Held);
+        earlier.is_some_and(|earlier| (&earlier.selector, &earlier.url) == (&element.selector, &element.url))
+    };
+    let begun = stage.session.notes.read().iter().find(is_same).map(|note| note.key.clone());
+    if let Some(key) = begun {
+        return focus::move_to(&stage.session.id.read_value(), &Target::Field(Field::Note(key)));
+    }
+    let annotation = Annotation { element: Some(Box::new(element)), ..Annotation::default() };
     stage.session.act(Act::AddNote(Box::new(Note { annotation, ..Note::default() })));
 }
 
@@ -29,19 +39,21 @@ fn numbered(notes: &[Note]) -> impl Iterator<Item = (usize, &Note, &Element)> {
     on_elements.zip(1..).map(|((note, element), number)| (number, note, element))
 }
 
+/// The path of the page that it was picked on, which for a mock-up is empty. `None` if that was another app's.
+pub(super) fn page_of(stage: Stage, element: &Element) -> Option<String> {
+    stage.target.read().as_ref().map_or(Some(String::new()), |target| target.path_of(&element.url))
+}
+
 /// What the app should mark and adjust.
 pub(super) fn adjustments(stage: Stage) -> ToApp {
-    let (notes, target) = (stage.session.notes.read(), stage.target.get());
+    let notes = stage.session.notes.read();
     let adjusted = |(number, note, element): (usize, &Note, &Element)| {
         let Annotation { styles, replies, resolved, earlier, .. } = &note.annotation;
         // Once the agent has dealt with it, the person must see the app's own style and not their sketch of it.
         let is_sketched = !earlier && !replies.iter().any(|reply| reply.by == Author::Agent);
         let in_order =
             styles::properties().filter_map(|property| Some((property.name, styles.get(property.name)?.to.clone())));
-        let path = match &target {
-            Some(target) => target.path_of(&element.url)?,
-            None => String::new(),
-        };
+        let path = page_of(stage, element)?;
         let styles = in_order.filter(|_| is_sketched).collect();
         (!resolved).then(|| Adjusted { selector: element.selector.clone(), number, path, styles })
     };
@@ -74,8 +86,8 @@ pub fn description(note: &Note) -> AnyView {
 
 /// For under a note's text: the controls while it can be changed, and the changes that it carries.
 pub fn styles(note: &Note) -> AnyView {
-    let Some(element) = &note.annotation.element else { return ().into_any() };
-    let (stage, key, selector) = (expect_context::<Stage>(), note.key.clone(), element.selector.clone());
+    let Some(element) = note.annotation.element.clone() else { return ().into_any() };
+    let (stage, key) = (expect_context::<Stage>(), note.key.clone());
     let own = key.clone();
     let note =
         Memo::new(move |_| stage.session.notes.read().iter().find(|note| note.key == own).cloned().unwrap_or_default());
@@ -88,7 +100,7 @@ pub fn styles(note: &Note) -> AnyView {
         view! { <li><code>{format!("{name}: {} → {}", change.from, change.to)}</code></li> }
     };
     view! {
-        {live(move || is_adjustable.get().then(|| untrack(|| adjust::view(stage, note, key.clone(), selector.clone()))))}
+        {live(move || is_adjustable.get().then(|| untrack(|| adjust::view(stage, note, key.clone(), &element))))}
         <ul class="style-changes">{live(move || note.read().annotation.styles.iter().map(change).collect_view())}</ul>
     }
     .into_any()

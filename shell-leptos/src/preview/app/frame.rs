@@ -44,6 +44,7 @@ impl Frame {
                 (port::neighbour(1), format!("/mock-up/{about}"), "The mock-up")
             }
             Source::App { offset, pass, .. } => {
+                iframe.set_attribute("allow", "clipboard-write").ok()?;
                 let pass = pass.as_ref().map(|pass| format!("&pass={pass}")).unwrap_or_default();
                 (port::neighbour(*offset), format!("/app/{about}&at={}{pass}", encode_uri_component(path)), "The app")
             }

@@ -15,6 +15,7 @@ use super::{Life, Stage, element};
 use crate::dom;
 use crate::hub::put;
 
+const MORE_TO_COMPILE_MS: u32 = 45_000;
 const LONGEST_PATH: usize = 2_000;
 
 pub fn receive(stage: Stage, event: &MessageEvent) {
@@ -37,6 +38,7 @@ pub fn receive(stage: Stage, event: &MessageEvent) {
             }
         }
         FromApp::At(_) => {}
+        FromApp::Leaving => stage.life.set(Life::Loading),
         FromApp::StoppedPointing => stage.is_pointing.set(false),
         FromApp::Picked(picked) => element::add_note(stage, picked),
         FromApp::Measured { key, styles } => {
@@ -66,15 +68,29 @@ pub fn ping(stage: Stage) {
     stage.life.set(Life::Silent);
     stage.is_pointing.set(false);
     match alarm {
-        Alarm::NeverLoaded if stage.target.read_untracked().is_some() => fail(stage, Fault::app_never_loaded(&origin)),
+        Alarm::NeverLoaded if stage.target.read_untracked().is_some() => await_first_page(stage, &origin),
         Alarm::NeverLoaded => fail(stage, Fault::never_loaded(&origin)),
         Alarm::Hung if stage.target.read_untracked().is_none() => {
             stage.frame.set_value(None);
             fail(stage, Fault::hung());
         }
-        // The person may have paused their own app in a debugger, or followed a link to a picture.
-        Alarm::Hung => {}
+        // The person may have paused their own app in a debugger, or followed a link to a picture, so it wakes nobody.
+        Alarm::Hung => {
+            let data = "The app's page is not responding, or lacks AgentUI's script, so it is not being tuned.".into();
+            report(stage, FromFrame::Event { name: "app_silent".into(), data });
+        }
     }
+}
+
+/// The person is told now. A first page can take long to compile, so the agent is woken only if it still does not come.
+fn await_first_page(stage: Stage, origin: &str) {
+    let fault = Fault::app_never_loaded(origin);
+    stage.fault.set(Some(fault.clone()));
+    dom::after(MORE_TO_COMPILE_MS, move || {
+        if stage.fault.try_get_untracked().flatten().as_ref() == Some(&fault) {
+            report(stage, FromFrame::Error(fault));
+        }
+    });
 }
 
 fn sheet(stage: Stage) -> Sheet {

@@ -62,7 +62,7 @@ pub fn lines(stage: Stage) -> AnyView {
         let text = match stage.life.get() {
             _ if stage.source().is_none() => return None,
             Life::Loading => "Loading…",
-            Life::Silent => "This page is not responding, so it cannot be tuned. Try Reload.",
+            Life::Silent => "This page is not responding, or is another site's. Try Reload, or Open in a tab.",
             Life::Live if stage.is_pointing.get() => "Press an element, or use the arrow keys and Enter. Escape stops.",
             Life::Live => return None,
         };
