@@ -22,7 +22,9 @@ export async function nginx(box, inner, directives = "") {
   const server = (offset) =>
     `server { listen 127.0.0.1:${outer + offset} ssl; location / { proxy_pass http://127.0.0.1:${inner + offset}; ${directives} } }`;
   const scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
-  const settings = `daemon off; master_process off; pid nginx.pid; events {}
+  // As root it would look for the group "nobody", which not every system has.
+  const user = process.getuid() === 0 ? `user root ${execFileSync("id", ["-gn"])};` : "";
+  const settings = `${user} daemon off; master_process off; pid nginx.pid; events {}
     http { access_log off; ${scratch.join(" ")} ssl_certificate cert.pem; ssl_certificate_key key.pem;
     ${server(0)} ${server(1)} }`;
   writeFileSync(join(folder, "nginx.conf"), settings);

@@ -8,6 +8,7 @@ import { after, test } from "node:test";
 
 import WebSocket from "ws";
 
+import { about, devServer } from "../app/support.mjs";
 import { socket } from "../conversations/support.mjs";
 import { token } from "../hooks/support.mjs";
 import { button } from "../page/support.mjs";
@@ -76,7 +77,7 @@ test("behind a bare proxy_pass, a phone follows a notification, is let in by the
   assert.ok(primaryIcon);
 });
 
-test("on port 443, behind a proxy that passes Host and upgrades on, previews work too", async (t) => {
+test("on port 443, behind a proxy that passes Host and upgrades on, previews work too, but not an app's", async (t) => {
   const box = await sandbox(t);
   const headers = { Host: "$http_host", Upgrade: "$http_upgrade", Connection: "$http_connection" };
   const directives = Object.entries(headers).map(([name, value]) => `proxy_set_header ${name} ${value};`);
@@ -86,11 +87,17 @@ test("on port 443, behind a proxy that passes Host and upgrades on, previews wor
     "box.test",
     await nginx(box, inner, `proxy_http_version 1.1; ${directives.join(" ")}`),
   );
-  configure(box, publicAt("https://box.test", inner));
+  configure(box, publicAt("https://box.test", inner) + "[apps]\nother_devices = true");
   const claude = await agent(box);
   const { sessionId } = await claude.call("ui_create", authored(ECHO));
   const page = await openPage(box, `https://box.test/s/${sessionId}?token=${token(box)}`, { ...PHONE, proxy });
   await answerWithPreview(page, claude, sessionId);
+
+  const app = await devServer(t);
+  await page.goto(`https://box.test/s/${(await claude.call("ui_ask", about(`${app.origin}/pricing`))).sessionId}`);
+  await page.getByText("is shown only on the agent's machine").waitFor();
+  assert.deepEqual(app.seen, []);
+  assert.match(await claude.refusal("ui_ask", about(`http://localhost:${inner}/`)), /AgentUI's own/);
 });
 
 test("every peer on the public ports needs the token, whatever its headers say", async (t) => {

@@ -25,6 +25,8 @@ pub struct History {
     /// Each project's folder with each of its agents.
     askers: RwSignal<Vec<(String, String)>>,
     problem: RwSignal<Option<String>>,
+    /// How many entries are wanted beyond one page.
+    older: StoredValue<usize>,
     /// Counts requests, so that a slow reply cannot replace a later one.
     requests: StoredValue<u32>,
     /// The person came by typing, so emptying the field takes them back.
@@ -35,49 +37,45 @@ fn read<T: DeserializeOwned>(reply: Result<Value, String>) -> Result<T, String> 
     serde_json::from_value(reply?).map_err(|error| error.to_string())
 }
 
+async fn fetch(mut search: Search, count: usize) -> Result<Found, String> {
+    let mut entries = Vec::new();
+    loop {
+        search.limit = Some(count - entries.len());
+        let page: Found = read(api::post("/api/history", &json!(search)).await)?;
+        entries.extend(page.entries);
+        search.before = page.next;
+        if page.next.is_none() || entries.len() >= count {
+            return Ok(Found { entries, next: page.next });
+        }
+    }
+}
+
 impl History {
-    /// With `before`, adds the next page. Without it, replaces what is shown with at least `count` entries.
-    fn load(self, before: Option<i64>, count: usize) {
+    /// Always from the top, so that what is shown is one search at one time.
+    fn load(self) {
         let (request, search) = (self.requests.get_value() + 1, self.search.get_untracked());
         self.requests.set_value(request);
         spawn_local(async move {
-            let (mut all, mut failure) = (Found { entries: Vec::new(), next: before }, None);
-            loop {
-                let search = Search { before: all.next, limit: Some(count - all.entries.len()), ..search.clone() };
-                match read::<Found>(api::post("/api/history", &json!(search)).await) {
-                    Ok(found) => {
-                        all.entries.extend(found.entries);
-                        all.next = found.next;
-                    }
-                    Err(message) => failure = Some(message),
-                }
-                if failure.is_some() || all.next.is_none() || all.entries.len() >= count {
-                    break;
-                }
+            let found = fetch(search, PAGE + self.older.get_value()).await;
+            if self.requests.get_value() == request {
+                self.problem.set(found.map(|found| self.found.set(Some(found))).err());
             }
-            if self.requests.get_value() != request {
-                return;
-            }
-            if failure.is_none() {
-                self.found.update(|found| {
-                    let earlier = found.take().filter(|_| before.is_some()).unwrap_or_default().entries;
-                    *found = Some(Found { entries: earlier.into_iter().chain(all.entries).collect(), next: all.next });
-                });
-            }
-            self.problem.set(failure);
         });
     }
 
     fn change(self, change: impl FnOnce(&mut Search)) {
         self.search.update(change);
-        self.load(None, PAGE);
+        self.older.set_value(0);
+        self.load();
+    }
+
+    fn show_older(self) {
+        self.older.set_value(self.found.read_untracked().as_ref().map_or(0, |found| found.entries.len()));
+        self.load();
     }
 
     fn refresh(self) {
-        self.load(
-            None,
-            self.found.with_untracked(|found| found.as_ref().map_or(0, |found| found.entries.len()).max(PAGE)),
-        );
+        self.load();
         spawn_local(async move {
             if let Ok(askers) = read(api::get("/api/history/askers").await) {
                 crate::hub::put(self.askers, &askers);
@@ -88,6 +86,7 @@ impl History {
     fn start_afresh(self, came_by_typing: bool) {
         self.came_by_typing.set_value(came_by_typing);
         self.search.set(Search::default());
+        self.older.set_value(0);
         self.found.set(None);
     }
 }
@@ -160,11 +159,6 @@ pub fn view() -> AnyView {
         Some(false) => None,
     };
     let next = move || history.found.read().as_ref().and_then(|found| found.next);
-    let show_more = move |_| {
-        if let Some(before) = untrack(next) {
-            history.load(Some(before), PAGE);
-        }
-    };
     let summary = move || match history.found.read().as_ref().map(|found| (found.entries.len(), found.next)) {
         Some((count @ 1.., Some(_))) => format!("The latest {count}"),
         Some((count @ 1.., None)) => format!("{count} found"),
@@ -180,7 +174,7 @@ pub fn view() -> AnyView {
                 <For each=entries key=key children=entry />
             </ul>
             {live(blank)}
-            <button class="more" hidden=move || next().is_none() on:click=show_more>"Show older"</button>
+            <button class="more" hidden=move || next().is_none() on:click=move |_| history.show_older()>"Show older"</button>
         </section>
     }
     .into_any()
