@@ -10,7 +10,8 @@ use crate::wire::Row;
 
 /// The most entries that one search gives.
 pub const LONGEST_PAGE: usize = 500;
-const BRIEF_BYTES: usize = 200;
+const BRIEF_BYTES: usize = 240;
+const PART_BYTES: usize = 72;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -85,31 +86,33 @@ pub struct Entry {
 
 impl Question {
     /// What the person decided, on one short line. A value that nobody touched is no decision, and is left out.
+    ///
+    /// Whatever qualifies the choice comes straight after it, so that no cut can make "Yes, but" read as "Yes".
     pub fn answer_in_brief(&self) -> Option<String> {
         let (spec, state) = (self.spec(), &self.state);
-        let mut parts = Vec::new();
-        match state.ending.as_ref()? {
+        let (choice, reason, values) = match state.ending.as_ref()? {
             Ending::Closed { reason: None, .. } => return None,
-            Ending::Closed { note, .. } => {
-                parts.push("Dismissed".to_owned());
-                parts.extend(note.as_deref().map(quoted));
-            }
+            Ending::Closed { note, .. } => (Some("Dismissed"), note.as_deref(), Vec::new()),
             Ending::Finalized { .. } => {
-                parts.extend(self.choice_label().filter(|_| spec.actions.len() > 1).map(str::to_owned));
-                parts.extend(self.decided_values());
+                (self.choice_label().filter(|_| spec.actions.len() > 1), None, self.decided_values().collect())
             }
-        }
-        // These come before the comments, which may be cut: "Approve" with either is not a plain yes.
-        let notes = state.notes.iter().filter(|note| note.annotation.is_pending()).count();
-        let reservations = [(state.rejected_files.len(), "rejected file"), (notes, "note")];
-        parts
-            .extend(reservations.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
-        parts.extend(state.comments.iter().rev().filter(|sent| !sent.text.is_empty()).map(|sent| quoted(&sent.text)));
+        };
+        let latest = state.comments.last().map(|sent| sent.text.as_str()).filter(|text| !text.is_empty());
+        let quote = reason.or(latest);
+        let is_all_quoted = state.comments.len() == 1 && reason.is_none() && latest.is_some();
+        let counts = [
+            (state.rejected_files.len(), "rejected file"),
+            (state.notes.iter().filter(|note| note.annotation.is_pending()).count(), "note"),
+            (if is_all_quoted { 0 } else { state.comments.len() }, "comment"),
+        ];
+        let mut parts: Vec<String> = choice.map(|choice| truncate(choice, PART_BYTES)).into_iter().collect();
+        parts.extend(counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
+        parts.extend(quote.map(|text| format!("“{}”", truncate(text.trim(), 2 * PART_BYTES))));
+        parts.extend(values.iter().map(|value| truncate(value, PART_BYTES)));
         if parts.is_empty() {
             parts.push(if spec.controls.is_empty() { "Answered" } else { "Answered, with no value changed" }.into());
         }
-        let line = truncate(&parts.join("; "), 2 * BRIEF_BYTES).split_whitespace().collect::<Vec<_>>().join(" ");
-        Some(truncate(&line, BRIEF_BYTES))
+        Some(truncate(&parts.join("; ").split_whitespace().collect::<Vec<_>>().join(" "), BRIEF_BYTES))
     }
 
     /// Each control that the person set, as its label and its value.
@@ -173,8 +176,4 @@ fn options_of(kind: &Kind) -> Vec<&Choice> {
         | Kind::Vector(_)
         | Kind::Date(_) => Vec::new(),
     }
-}
-
-fn quoted(text: &str) -> String {
-    format!("“{}”", truncate(text.trim(), BRIEF_BYTES))
 }

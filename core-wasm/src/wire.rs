@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::activity::{Activity, Stance};
 use crate::content::{Block, markdown};
 use crate::history::Outcome;
-use crate::hook::{Hook, Stage};
+use crate::hook::{Hook, Stage, Subject};
 use crate::question::{Definition, Ending, Input, Note, Question, State, Timestamp};
 use crate::spec::Action;
 use crate::text::{last_segment, truncate};
@@ -29,6 +29,8 @@ pub enum ToHub {
     ClearFinished { until: Timestamp, except: Vec<String> },
     /// The person has left this widget from the library, and has written nothing on it.
     Abandon { id: String },
+    /// Whether this tab shows something other than a question or the list of them.
+    Elsewhere(bool),
     /// This tab raises desktop notifications itself.
     Announces,
     /// The person has just used this tab, or it has gone out of view.
@@ -174,6 +176,11 @@ impl Row {
     /// The person has ended it, and no agent has been given that.
     pub fn is_unread(&self) -> bool {
         !self.read && matches!(Outcome::of(self.card.ending.as_ref()), Outcome::Answered | Outcome::Dismissed)
+    }
+
+    /// It asks whether something may run, for a client's hook or for a conversation. Its title holds the command.
+    pub fn is_permission(&self) -> bool {
+        self.hook.map_or(self.card.wordless, |hook| hook.subject == Subject::Permission)
     }
 
     /// The person opened it from the library. No agent asked it, so it stands as its own asker.

@@ -18,7 +18,7 @@ pub fn app() -> impl IntoView {
     content::start();
     attention::start(hub, router);
     keys::start(hub, router);
-    watched::start(hub);
+    watched::start(hub, router);
     // The history is a part of the inbox, which is not drawn again for it.
     let drawn = move || Some(router.page.get()).filter(|page| *page != Page::History).unwrap_or(Page::Inbox);
     let page = Memo::new(move |_| (hub.link.get() != Link::Locked).then(drawn));

@@ -117,6 +117,45 @@ describe("notifications", { concurrency: 4 }, () => {
     assert.doesNotMatch((await box.run(["status"])).stdout, /failed/);
   });
 
+  test("a question that joins a failing message has its own tries, and status ends its promise", async (t) => {
+    const { box, ask, posts, nth } = await notified(t, { respond: (response) => response.writeHead(503).end() });
+    const ids = [(await ask("First")).sessionId];
+    await nth(1);
+    ids.push((await ask("Second")).sessionId);
+    // The first question alone would now wait 25 s, which is longer than a test does.
+    assert.equal((await nth(3)).body.count, 2);
+    for (const id of ids) await post(box, id, "dismiss");
+    await until(async () => !(await hubStatus(box)).notifications[0].willRetry);
+    assert.equal(posts.length, 4);
+  });
+
+  test("a question that was waiting before the target was set, or corrected, is told of", async (t) => {
+    const box = await sandbox(t);
+    await (await agent(box)).call("ui_ask", { question: "Early" });
+    await sleep(QUIET_MS);
+    for (const { url, posts } of [
+      await webhook(box, (response) => response.writeHead(404).end()),
+      await webhook(box),
+    ]) {
+      configure(box, `[notify]\nurl = "${url}"\nafter_seconds = 0`);
+      await hubStatus(box);
+      assert.equal((await until(() => posts[0])).body.questions[0].title, "Early");
+    }
+  });
+
+  test("the agent's response to what the person wrote is told of, and other updates are not", async (t) => {
+    const { box, claude, ask, posts, titles } = await notified(t);
+    const { sessionId } = await ask("First draft");
+    const revise = (title) => claude.call("ui_update", { sessionId, spec: { title, actions: ["Yes", "No"] } });
+    await titles(0);
+    await revise("Second draft");
+    await sleep(QUIET_MS);
+    assert.equal(posts.length, 1);
+    await (await tab(box)).input(sessionId, { comment: { key: "k", text: "Shorter" } });
+    await revise("Third draft");
+    assert.deepEqual(await titles(1), ["Third draft"]);
+  });
+
   test("a target that hangs holds up neither agents nor the other target", async (t) => {
     let command;
     const more = (box) => `command = ["${(command = recorder(box, "tell")).path}"]`;

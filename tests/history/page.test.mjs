@@ -3,9 +3,11 @@ import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
+import { configure, webhook } from "../away/support.mjs";
 import { bash, hook, token } from "../hooks/support.mjs";
-import { button, commentBox, inInbox } from "../page/support.mjs";
+import { button, commentBox, inInbox, pause } from "../page/support.mjs";
 import { agent, post } from "../support/agent.mjs";
 import { accessibilityViolations, closeBrowser, openPage, scrollsSideways } from "../support/browser.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
@@ -87,6 +89,42 @@ test("the history pages to its end, and filters", async (t) => {
   await shows(page, "History", "From Codex");
   await page.getByLabel("Permission requests").check();
   await shows(page, "History", "Run this command? make", "From Codex");
+});
+
+test("a slow search finishes while agents keep asking", async (t) => {
+  const { box, ask } = await crowded(t);
+  const slowly = (route) => sleep(600).then(() => route.continue().catch(() => {}));
+  const page = await openPage(box, `${box.url}/history`, { prepare: (page) => page.route(/api\/history$/, slowly) });
+  await page.getByText("The latest 50").waitFor();
+  await page.getByRole("searchbox").fill("redis");
+  await until(async () => {
+    await ask("Another").then(() => sleep(100));
+    return (await listed(page, "History")).join() === "Use <b>Redis</b> 1?";
+  });
+});
+
+test("using another page is no sight of a question, and using the inbox is", async (t) => {
+  const box = await sandbox(t);
+  const { url, posts } = await webhook(box);
+  configure(box, `[notify]\nurl = "${url}"\nafter_seconds = 0`);
+  const claude = await agent(box);
+  await box.run(["open"]);
+  const page = await openPage(box, box.url);
+  await page.getByText("Nothing is waiting for you").waitFor();
+  // The desk reports a person's presence once a second.
+  const touch = () => pause().then(() => page.keyboard.press("Shift"));
+  for (const place of ["Inbox", "Library"]) {
+    await page.getByRole("link", { name: place }).click();
+    await touch();
+    await claude.call("ui_ask", { question: `While in the ${place}` });
+    await touch();
+  }
+  await page.close();
+  const { questions } = (await until(() => posts[0])).body;
+  assert.deepEqual(
+    questions.map(({ title }) => title),
+    ["While in the Library"],
+  );
 });
 
 test("Clear all clears the rows that were not listed too, and the history keeps them", async (t) => {

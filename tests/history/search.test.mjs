@@ -4,8 +4,10 @@ import { mkdirSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { socket } from "../conversations/support.mjs";
 import { releases, restore } from "../fixtures/release.mjs";
 import { bash, followInbox, hook, token } from "../hooks/support.mjs";
+import { withAgent } from "../prompt/support/terminal.mjs";
 import { agent, post } from "../support/agent.mjs";
 import { seeded } from "../support/random.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
@@ -51,7 +53,7 @@ test("titles, options, answers, comments and notes are found as soon as they are
   for (const query of ["otter", "heron", "badger heron postgres"]) assert.ok(await finds(query), query);
   assert.match(
     (await search(box, { query: "heron" })).entries[0].answer,
-    /^Redis; Cluster name: heron; 1 note; “Some words/,
+    /^Redis; 1 note; “Some words.*…”; Cluster name: heron$/,
   );
 
   const renamed = await ask("Old wording");
@@ -89,6 +91,7 @@ test("quotes, operators and other scripts find what they should, and no query fa
     thai: "ย้ายฐานข้อมูลไหม",
     russian: "Перенести Базу данных?",
     arabic: "هل نَنقُل قاعدة البيانات؟",
+    city: "Move Łódź to 250ms after 4837291abc ⭐",
     emoji: "Ship it 🚀 at 50%?",
   };
   for (const question of Object.values(all)) await ask(question, { options: ["One", "Two"] });
@@ -122,6 +125,7 @@ test("quotes, operators and other scripts find what they should, and no query fa
     ["базу", "russian"],
     ["ننقل", "arabic"],
     ["🚀", "emoji"],
+    ...["lodz", "250", "250 ms", "250ms", "483729", "4837291abc", "⭐"].map((query) => [query, "city"]),
     ["*"],
     ['"'],
     ["§h0"],
@@ -211,7 +215,7 @@ test("an agent finds its own project's decisions, in brief and with their dates"
 
   const later = await agent(box, { name: "codex-mcp-client" });
   const { sessions, next } = await later.call("ui_get_state", { query: "redis" });
-  const [{ date }, answer] = [sessions[0], "Yes; Timeout: 250 ms; “Only for now”"];
+  const [{ date }, answer] = [sessions[0], "Yes; “Only for now”; Timeout: 250 ms"];
   const expected = { sessionId, title: "Cache in Redis?", status: "finalized", answer, date };
   assert.deepEqual(sessions, [{ ...expected, unread: true, askedBy: "Claude Code" }]);
   assert.ok(Math.abs(Date.parse(date) - Date.now()) < 600_000, date);
@@ -220,6 +224,24 @@ test("an agent finds its own project's decisions, in brief and with their dates"
   assert.deepEqual([line.answer, line.date], [answer, date]);
   assert.deepEqual((await later.call("ui_get_state", { query: "postgres" })).sessions, []);
   assert.equal((await claude.call("ui_wait")).sessionId, sessionId, "a search takes nothing from the agent that asked");
+});
+
+test("no long value pushes the person's reservation out of the brief answer", async (t) => {
+  const { box, claude, ask } = await asking(t);
+  const id = await ask("Deploy?", { fields: ["a", "b", "c", "d"].map((id) => ({ id, type: "text" })) });
+  await (await tab(box)).input(id, { comment: { key: "k", text: "First thought" } });
+  const changes = Object.fromEntries([..."abcd"].map((id) => [id, "长".repeat(300)]));
+  await post(box, id, "answer", { actionId: "yes", changes, comment: "but NOT to production" });
+  const [{ answer }] = (await claude.call("ui_get_state", { query: "deploy" })).sessions;
+  assert.match(answer, /^Yes; 2 comments; “but NOT to production”; A: 长+…; B: /);
+});
+
+test("a conversation's approvals are requests for permission too", async (t) => {
+  const box = await withAgent(t);
+  const inbox = await followInbox(box);
+  await (await socket(box, token(box))).send({ text: "build" });
+  const { card } = await inbox.waiting();
+  assert.deepEqual([await titles(box, {}), await titles(box, { permissions: true })], [[], [card.title]]);
 });
 
 test("hooks' cards need the token, no tool finds them, and a permission's words leave the disk", async (t) => {

@@ -45,6 +45,7 @@ impl Hub {
         let (mut serving, data) = (self.away.serving.lock().await, self.data.clone());
         let problem = match off_thread(move || Config::of_file(&data).map(|config| config.away)).await {
             Ok(away) => {
+                self.notifier.note_settings(&self.away.notify(), &away.notify);
                 *lock(&self.away.notify) = away.notify;
                 self.serve_public(away.public, &mut serving).await.err()
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use agentui_core::question::{Command, Status, Timestamp};
-use agentui_core::wire::ToTab;
+use agentui_core::wire::{Row, ToTab};
 use agentui_store::{listing, questions};
 
 use crate::Hub;
@@ -12,6 +12,7 @@ use crate::board::{Board, BoardError};
 
 /// Long enough to reload the page, or to get a dropped connection back.
 const TIME_TO_RETURN: Duration = Duration::from_secs(10);
+const MOST_LEFTOVERS: usize = 100;
 
 impl Hub {
     /// There may be very many, so it runs on another thread.
@@ -27,6 +28,12 @@ impl Hub {
         let (with_token, without) = (self.greeting(board, true)?, self.greeting(board, false)?);
         board.tabs.tell_by_token(&with_token, &without);
         Ok(outcome?)
+    }
+
+    /// The tabs of an earlier hub may not come back.
+    pub(crate) fn abandon_leftovers_soon(self: &Arc<Self>) {
+        let open = questions::inbox_rows(&self.board().db, true, MOST_LEFTOVERS).unwrap_or_default();
+        open.into_iter().filter(Row::is_from_library).for_each(|row| self.abandon_soon(row.id));
     }
 
     /// For a question whose tab has gone without a word.

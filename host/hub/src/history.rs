@@ -57,7 +57,7 @@ impl Hub {
             let Some(batch) = history::next_batch(db)? else { return Ok(false) };
             self.in_turn(|| batch.write(db))?;
             // Otherwise busy agents could keep a search waiting for ever.
-            Ok(!batch.is_last())
+            Ok(!batch.is_last)
         })
     }
 

@@ -181,6 +181,7 @@ pub async fn run(channel: Channel, bundle: Bundle) -> anyhow::Result<()> {
     hub.widen(Exposure::from_env()?)?;
     hub.follow_config().await;
     worker::report(Ok(()));
+    hub.abandon_leftovers_soon();
 
     tokio::select! {
         () = hub.serve_agents(listener) => Ok(()),

@@ -108,6 +108,13 @@ impl Hub {
         update.spec.iter().try_for_each(|spec| self.check_target(spec))?;
         let (update, kept) = self.keep(update, |update| update.spec.as_mut(), assets).await?;
         let outcome = until_not_overtaken(|| self.revise(id, update.clone(), key, &kept.assets)).await;
+        if outcome.is_ok() && (update.spec.is_some() || !update.replies.is_empty()) {
+            // Once the person has written, this is the agent's response, and it is their turn again.
+            let state = self.board().question(id)?.state;
+            if !(state.comments.is_empty() && state.notes.is_empty()) {
+                self.notifier.note_arrival(id, false);
+            }
+        }
         if update.spec.is_some() {
             self.upkeep.sweep_soon();
             self.prepare_app(id).await;

@@ -52,6 +52,8 @@ struct Tab {
     last_input: Option<Instant>,
     /// It raises notifications on this machine's desktop.
     announces: bool,
+    /// It shows no question, and not their list.
+    is_elsewhere: bool,
 }
 
 pub struct Tabs {
@@ -71,7 +73,16 @@ impl Tabs {
         let room = Arc::new(Semaphore::new(MOST_QUEUED_BYTES));
         self.last_id += 1;
         self.opening_since = None;
-        let tab = Tab { outbox, room, overflow, watching: None, has_token, last_input: None, announces: false };
+        let tab = Tab {
+            outbox,
+            room,
+            overflow,
+            watching: None,
+            has_token,
+            last_input: None,
+            announces: false,
+            is_elsewhere: false,
+        };
         self.tabs.insert(self.last_id, tab);
         Joined { id: self.last_id, queued, overflowed }
     }
@@ -118,6 +129,16 @@ impl Tabs {
         if let Some(tab) = self.tabs.get_mut(&tab) {
             tab.announces = announces;
         }
+    }
+
+    pub fn note_elsewhere(&mut self, tab: TabId, is_elsewhere: bool) {
+        if let Some(tab) = self.tabs.get_mut(&tab) {
+            tab.is_elsewhere = is_elsewhere;
+        }
+    }
+
+    pub fn shows_questions(&self, tab: TabId) -> bool {
+        self.tabs.get(&tab).is_some_and(|tab| tab.watching.is_some() || !tab.is_elsewhere)
     }
 
     pub fn has_announcer(&self) -> bool {

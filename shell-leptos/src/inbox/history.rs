@@ -27,8 +27,8 @@ pub struct History {
     problem: RwSignal<Option<String>>,
     /// How many entries are wanted beyond one page.
     older: StoredValue<usize>,
-    /// Counts requests, so that a slow reply cannot replace a later one.
-    requests: StoredValue<u32>,
+    /// Present while a search is under way. It is true if another must follow that one.
+    loading: StoredValue<Option<bool>>,
     /// The person came by typing, so emptying the field takes them back.
     came_by_typing: StoredValue<bool>,
 }
@@ -53,13 +53,21 @@ async fn fetch(mut search: Search, count: usize) -> Result<Found, String> {
 impl History {
     /// Always from the top, so that what is shown is one search at one time.
     fn load(self) {
-        let (request, search) = (self.requests.get_value() + 1, self.search.get_untracked());
-        self.requests.set_value(request);
+        let is_under_way = self.loading.get_value().is_some();
+        self.loading.set_value(Some(true));
+        if is_under_way {
+            return;
+        }
         spawn_local(async move {
-            let found = fetch(search, PAGE + self.older.get_value()).await;
-            if self.requests.get_value() == request {
-                self.problem.set(found.map(|found| self.found.set(Some(found))).err());
+            while self.loading.get_value() == Some(true) {
+                self.loading.set_value(Some(false));
+                let search = self.search.get_untracked();
+                let found = fetch(search.clone(), PAGE + self.older.get_value()).await;
+                if self.search.get_untracked() == search {
+                    self.problem.set(found.map(|found| self.found.set(Some(found))).err());
+                }
             }
+            self.loading.set_value(None);
         });
     }
 

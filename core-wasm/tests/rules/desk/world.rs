@@ -221,7 +221,7 @@ impl World {
         let reply = match message {
             ToHub::Ping => ToTab::Pong,
             ToHub::Attention(_) | ToHub::HandBack { .. } => return,
-            ToHub::Announces | ToHub::Abandon { .. } | ToHub::ClearFinished { .. } => return,
+            ToHub::Announces | ToHub::Elsewhere(_) | ToHub::Abandon { .. } | ToHub::ClearFinished { .. } => return,
             ToHub::Relist => {
                 let inbox = Inbox { rows: vec![self.row()], unlisted: 0, stale_after_ms: Timestamp::MAX };
                 ToTab::Hello { machine: "here".into(), bundle: "one".into(), inbox }

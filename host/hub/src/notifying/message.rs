@@ -69,10 +69,8 @@ impl Named {
         let title = match row.hook.map(|hook| hook.subject) {
             Some(Subject::Plan) => "A plan to approve",
             Some(Subject::Questions) => "Questions to answer",
-            Some(Subject::Permission) => "A request for permission",
-            // A conversation's approval, whose title is the command.
-            None if row.card.wordless => "A request for permission",
-            None => &row.card.title,
+            Some(Subject::Permission) | None if row.is_permission() => "A request for permission",
+            Some(Subject::Permission) | None => &row.card.title,
         };
         Self {
             id: row.id.clone(),

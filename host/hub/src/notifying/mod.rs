@@ -5,7 +5,10 @@
 mod message;
 mod sending;
 
+use std::collections::HashSet;
 use std::convert::Infallible;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -39,7 +42,9 @@ pub struct Notifier([Queue; Target::ALL.len()]);
 struct Queue {
     /// The questions that the person has neither seen nor been told of, oldest first.
     unseen: Mutex<Vec<Arrival>>,
-    has_grown: tokio::sync::Notify,
+    has_news: tokio::sync::Notify,
+    /// The target is another than before, and has been told nothing yet.
+    is_new: AtomicBool,
     last_attempt: Mutex<Option<Attempt>>,
 }
 
@@ -47,14 +52,27 @@ struct Arrival {
     id: String,
     at: Timestamp,
     is_private: bool,
+    /// How many messages about it have failed.
+    failures: usize,
 }
 
 impl Notifier {
     /// `is_private` is for a hook's card, which only a tab with the token shows.
     pub fn note_arrival(&self, id: &str, is_private: bool) {
         for queue in &self.0 {
-            lock(&queue.unseen).push(Arrival { id: id.to_owned(), at: clock::now(), is_private });
-            queue.has_grown.notify_one();
+            queue.add(id, clock::now(), is_private);
+            queue.has_news.notify_one();
+        }
+    }
+
+    pub fn note_settings(&self, old: &Notify, new: &Notify) {
+        for target in
+            Target::ALL.into_iter().filter(|target| Recipient::of(*target, old) != Recipient::of(*target, new))
+        {
+            let queue = self.queue(target);
+            *lock(&queue.last_attempt) = None;
+            queue.is_new.store(true, Relaxed);
+            queue.has_news.notify_one();
         }
     }
 
@@ -75,6 +93,22 @@ impl Notifier {
 }
 
 impl Queue {
+    fn add(&self, id: &str, at: Timestamp, is_private: bool) {
+        let mut unseen = lock(&self.unseen);
+        if unseen.iter().all(|arrival| arrival.id != id) {
+            let place = unseen.partition_point(|arrival| arrival.at <= at);
+            unseen.insert(place, Arrival { id: id.to_owned(), at, is_private, failures: 0 });
+        }
+    }
+
+    /// Gives up on the questions that have had all their tries, and says how soon to try the others again.
+    fn count_failure(&self, ids: &[String]) -> Option<Duration> {
+        let (ids, mut unseen): (HashSet<_>, _) = (ids.iter().collect(), lock(&self.unseen));
+        unseen.iter_mut().filter(|arrival| ids.contains(&arrival.id)).for_each(|arrival| arrival.failures += 1);
+        unseen.retain(|arrival| arrival.failures <= RETRY_AFTER.len());
+        unseen.iter().filter_map(|arrival| RETRY_AFTER.get(arrival.failures.checked_sub(1)?)).min().copied()
+    }
+
     fn is_due(&self, after: Duration) -> bool {
         let (unseen, now) = (lock(&self.unseen), clock::now());
         unseen.first().zip(unseen.last()).is_some_and(|(first, last)| {
@@ -84,7 +118,7 @@ impl Queue {
     }
 
     fn remove(&self, ids: &[String]) {
-        let ids: std::collections::HashSet<_> = ids.iter().collect();
+        let ids: HashSet<_> = ids.iter().collect();
         lock(&self.unseen).retain(|arrival| !ids.contains(&arrival.id));
     }
 
@@ -107,16 +141,19 @@ impl Hub {
     }
 
     async fn serve_target(self: &Arc<Self>, target: Target) -> Infallible {
-        if let Err(error) = self.recall(target).await {
-            tracing::debug!("cannot tell which questions nobody has been told of: {error}");
-        }
-        let (queue, mut failures) = (self.notifier.queue(target), 0);
+        let queue = self.notifier.queue(target);
         loop {
+            if queue.is_new.swap(false, Relaxed)
+                && let Err(error) = self.recall(target).await
+            {
+                tracing::debug!("cannot tell which questions nobody has been told of: {error}");
+            }
             if lock(&queue.unseen).is_empty() {
-                failures = 0;
-                queue.has_grown.notified().await;
+                lock(&queue.last_attempt).iter_mut().for_each(|attempt| attempt.will_retry = false);
+                queue.has_news.notified().await;
                 sleep(Duration::from_millis(BURST_GAP_MS as u64)).await;
                 self.follow_config().await;
+                continue;
             }
             let settings = self.away.notify();
             let is_left_to_a_tab = target == Target::Desktop && self.board().tabs.has_announcer();
@@ -130,13 +167,15 @@ impl Hub {
                 continue;
             };
             let outcome = recipient.send(&Message::about(&rows, &self.url_for(target))).await;
-            if queue.record(target, outcome, failures < RETRY_AFTER.len()).will_retry {
-                sleep(RETRY_AFTER[failures]).await;
-                failures += 1;
+            let ids: Vec<String> = rows.iter().map(|row| row.id.clone()).collect();
+            if outcome.is_err() {
+                let pause = queue.count_failure(&ids);
+                queue.record(target, outcome, pause.is_some());
+                sleep(pause.unwrap_or_default()).await;
                 continue;
             }
-            failures = 0;
-            queue.remove(&rows.iter().map(|row| row.id.clone()).collect::<Vec<_>>());
+            queue.record(target, outcome, false);
+            queue.remove(&ids);
             if let Some(latest) = rows.iter().map(|row| row.card.created_at).max() {
                 let (key, value) = (told_until(target), latest.to_string());
                 self.change(|board| Ok(store::replace_setting(&board.db, &key, &value)?)).await.ok();
@@ -149,10 +188,7 @@ impl Hub {
         if !queue.is_due(after) || self.board().tabs.is_attended() {
             return None;
         }
-        let mut ids: Vec<String> = lock(&queue.unseen).iter().map(|arrival| arrival.id.clone()).collect();
-        // A request that is sent again brings its question twice.
-        let mut known = std::collections::HashSet::new();
-        ids.retain(|id| known.insert(id.clone()));
+        let ids: Vec<String> = lock(&queue.unseen).iter().map(|arrival| arrival.id.clone()).collect();
         let read = self.aside(|_, db| {
             let (mut open, mut over) = (Vec::new(), Vec::new());
             for id in ids {
@@ -168,7 +204,7 @@ impl Hub {
         Some(open).filter(|open| !open.is_empty() && queue.is_due(after))
     }
 
-    /// Takes up the questions that an earlier hub ended too soon to tell of.
+    /// Takes up the questions that were asked before this hub started, or before the target was set.
     async fn recall(self: &Arc<Self>, target: Target) -> rusqlite::Result<()> {
         if target == Target::Desktop || Recipient::of(target, &self.away.notify()).is_none() {
             return Ok(());
@@ -181,13 +217,7 @@ impl Hub {
         let is_fresh = |row: &Row| !row.card.is_stale(clock::now(), self.settings.stale_after_ms());
         let untold =
             rows.into_iter().filter(|row| row.card.created_at > until && is_fresh(row) && !row.is_from_library());
-        let mut unseen = lock(&self.notifier.queue(target).unseen);
-        unseen.extend(untold.map(|row| Arrival {
-            at: row.card.created_at,
-            is_private: row.hook.is_some(),
-            id: row.id,
-        }));
-        unseen.sort_by_key(|arrival| arrival.at);
+        untold.for_each(|row| self.notifier.queue(target).add(&row.id, row.card.created_at, row.hook.is_some()));
         Ok(())
     }
 

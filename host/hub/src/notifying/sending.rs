@@ -18,6 +18,7 @@ use super::message::Message;
 const PATIENCE: Duration = Duration::from_secs(10);
 const NO_DESKTOP_VARIABLE: &str = "AGENT_UI_NO_DESKTOP";
 
+#[derive(PartialEq)]
 pub enum Recipient {
     Desktop,
     Command(Vec<String>),

@@ -2,7 +2,6 @@
 
 use agentui_base::id;
 use agentui_core::history::Outcome;
-use agentui_core::hook::Subject;
 use agentui_core::wire::Row;
 use rusqlite::{Connection, Error, OptionalExtension, Result, Transaction, TransactionBehavior, params};
 
@@ -18,7 +17,11 @@ const MOST_TEXT_BYTES: usize = 256 * 1024;
 const BREAK: &str = " ¶";
 
 /// Some questions as they were read.
-pub struct Batch(Vec<Reading>);
+pub struct Batch {
+    readings: Vec<Reading>,
+    /// It took all that was behind when it was read.
+    pub is_last: bool,
+}
 
 struct Reading {
     id: String,
@@ -59,7 +62,8 @@ pub fn next_batch(db: &Connection) -> Result<Option<Batch>> {
             break;
         }
     }
-    Ok((!batch.is_empty()).then_some(Batch(batch)))
+    let is_last = batch.len() < QUESTIONS_A_BATCH as usize && bytes <= BYTES_A_BATCH;
+    Ok((!batch.is_empty()).then_some(Batch { readings: batch, is_last }))
 }
 
 impl Document {
@@ -82,7 +86,7 @@ impl Document {
 
     fn write(&self, db: &Connection) -> Result<()> {
         let Self { row, answer, texts, words, digest } = self;
-        let is_permission = row.hook.is_some_and(|hook| hook.subject == Subject::Permission);
+        let is_permission = row.is_permission();
         let earlier: Option<(i64, String)> = db
             .prepare_cached("SELECT number, digest FROM history WHERE question_id = ?")?
             .query_row([&row.id], |found| found.try_into())
@@ -126,16 +130,10 @@ fn shorten_the_longest(texts: &mut [String]) {
 }
 
 impl Batch {
-    /// Whether it took all that was behind when it was read.
-    pub fn is_last(&self) -> bool {
-        let bytes = self.0.iter().flat_map(|reading| &reading.document).map(|document| document.words.len());
-        self.0.len() < QUESTIONS_A_BATCH as usize && bytes.sum::<usize>() <= BYTES_A_BATCH
-    }
-
     /// A question that has changed since it was read stays behind, and one that has been deleted is left out.
     pub fn write(&self, db: &Connection) -> Result<()> {
         let db = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
-        for Reading { id, state, is_read, document } in &self.0 {
+        for Reading { id, state, is_read, document } in &self.readings {
             let is_there = db
                 .prepare_cached("UPDATE questions SET is_indexed = (state = ?2 AND is_read = ?3) WHERE id = ?1")?
                 .execute(params![id, state, is_read])?;

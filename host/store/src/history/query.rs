@@ -6,6 +6,8 @@ const LONGEST_QUERY: usize = 1_000;
 const MOST_TERMS: usize = 24;
 /// A shorter beginning would match much of the index, and mean little.
 const SHORTEST_PREFIX: usize = 3;
+/// A short number is meant as it is: 500 is not the beginning of 5000. A long one may begin a commit's hash.
+const SHORTEST_HASH: usize = 6;
 
 /// Each group must match, and any of a group's terms will do.
 #[derive(Debug, Clone)]
@@ -83,18 +85,13 @@ impl Term {
     fn new(typed: &str, is_quoted: bool) -> Option<(Self, Option<&str>)> {
         let words = split(typed);
         let last = words.rsplit(' ').next().filter(|last| !last.is_empty())?;
-        // A number is meant as it is: 500 is not the beginning of 5000.
-        let is_prefix = !is_quoted && last.chars().count() >= SHORTEST_PREFIX && !last.chars().all(char::is_numeric);
+        let shortest = if last.chars().all(char::is_numeric) { SHORTEST_HASH } else { SHORTEST_PREFIX };
+        let is_prefix = !is_quoted && last.chars().count() >= shortest;
         Some((Self { is_prefix, words }, Some(typed).filter(|typed| !is_quoted && matches!(*typed, "OR" | "AND"))))
     }
 
     fn is_in(&self, words: &str) -> bool {
-        let ends_here = |start: usize| words[start + self.words.len()..].chars().next().is_none_or(|next| next == ' ');
-        // Matches may overlap, so each word's start is tried.
         words.contains(&self.words)
-            && (self.is_prefix
-                || words
-                    .match_indices(' ')
-                    .any(|(start, _)| words[start..].starts_with(&self.words) && ends_here(start)))
+            && (self.is_prefix || words.ends_with(&self.words) || words.contains(&format!("{} ", self.words)))
     }
 }

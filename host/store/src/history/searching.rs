@@ -44,7 +44,7 @@ pub fn search(db: &Connection, search: &Search, has_token: bool) -> Result<Found
     Ok(Found { entries, next })
 }
 
-/// They are kept for a week, so there are few enough to read through.
+/// The hooks' are kept for a week, so there are few enough to read through.
 fn permissions(db: &Connection, query: &Query, before: i64, limit: usize) -> Result<Vec<i64>> {
     let mut all = db.prepare(
         "SELECT number, own_words FROM history INDEXED BY history_of_permissions

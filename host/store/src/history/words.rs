@@ -8,19 +8,27 @@ use unicode_normalization::char::is_combining_mark;
 /// Each word with a space before it, so that `" word "` and `" wor"` can be looked for as plain text.
 pub fn split(text: &str) -> String {
     let folded = text.nfkd().filter(|char| !is_optional_mark(*char)).flat_map(char::to_lowercase).nfc();
-    let (mut words, mut is_in_word) = (String::new(), false);
+    let (mut words, mut is_in_word, mut is_in_number) = (String::new(), false, false);
     for char in folded {
         let is_letter = (char.is_alphanumeric() || is_combining_mark(char)) && !stands_alone(char);
-        if stands_alone(char) || is_letter && !is_in_word {
+        // A unit is a word of its own, so that 500ms is 500 ms.
+        let starts_word = !is_in_word || is_in_number && !char.is_numeric();
+        if stands_alone(char) || is_letter && starts_word {
             words.push(' ');
         }
         match char {
             'ß' => words.push_str("ss"),
+            'æ' => words.push_str("ae"),
+            'œ' => words.push_str("oe"),
+            'ø' => words.push('o'),
+            'ł' => words.push('l'),
+            'đ' => words.push('d'),
             'ς' => words.push('σ'),
             'ı' => words.push('i'),
             _ if is_letter || stands_alone(char) => words.push(char),
             _ => {}
         }
+        is_in_number = char.is_numeric() && (is_in_number || !is_in_word);
         is_in_word = is_letter;
     }
     words
@@ -45,7 +53,7 @@ fn stands_alone(char: char) -> bool {
         | '\u{20000}'..='\u{3ffff}' // Rarer Han
     );
     is_unspaced && (char.is_alphanumeric() || is_combining_mark(char))
-        || matches!(char, '\u{2600}'..='\u{27bf}' | '\u{1f000}'..='\u{1faff}')
+        || matches!(char, '\u{231a}'..='\u{23ff}' | '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
 }
 
 #[cfg(test)]

@@ -70,11 +70,12 @@ impl Reader<'_> {
         let (ticket, outcome) = match message {
             ToHub::Ping => return self.pong_is_due.notify_one(),
             ToHub::Attention(is_attended) => {
-                if is_attended {
+                if is_attended && self.hub.board().tabs.shows_questions(self.id) {
                     self.hub.notifier.note_sight(self.watching.borrow().as_deref(), self.peer.has_token);
                 }
                 return self.hub.board().tabs.note_attention(self.id, is_attended);
             }
+            ToHub::Elsewhere(is_elsewhere) => return self.hub.board().tabs.note_elsewhere(self.id, is_elsewhere),
             ToHub::Announces => return self.hub.board().tabs.note_announcer(self.id, self.peer.is_loopback),
             ToHub::Abandon { id } => return drop(self.hub.change(|board| board.abandon(&id)).await),
             ToHub::ClearFinished { until, except } => {
