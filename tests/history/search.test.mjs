@@ -239,7 +239,7 @@ test("no long value pushes the person's reservation out of the brief answer", as
 test("a conversation's approvals are requests for permission too", async (t) => {
   const box = await withAgent(t);
   const inbox = await followInbox(box);
-  await (await socket(box, token(box))).send({ text: "build" });
+  assert.equal(await (await socket(box, token(box))).send({ text: "build", ask: true }), "sent");
   const { card } = await inbox.waiting();
   assert.deepEqual([await titles(box, {}), await titles(box, { permissions: true })], [[], [card.title]]);
 });
