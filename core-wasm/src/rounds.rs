@@ -49,6 +49,8 @@ pub struct ListedFile {
     pub old_path: Option<String>,
     /// Changes when the file's part of the whole diff does.
     pub stamp: String,
+    /// Such as "new" or "renamed from a.rs", for anything but an edit.
+    pub fate: Option<String>,
     pub added: usize,
     pub removed: usize,
 }

@@ -49,7 +49,9 @@ test("a dismissal from the inbox carries the comment, the image, the note and th
     [[["see the note", 1]], ["this line"], { name: "half" }],
   );
   await page.locator(".ending").waitFor();
-  await until(() => page.evaluate(() => Object.keys(localStorage).every((key) => key === "agentui:reviews")));
+  await until(() =>
+    page.evaluate(() => Object.keys(localStorage).every((key) => /^agentui:(reviews|seen:)/.test(key))),
+  );
 });
 
 test("an answer in another tab's inbox shows the comment that it takes along", async (t) => {

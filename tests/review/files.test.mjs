@@ -1,5 +1,7 @@
 // A way through a large diff.
 import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { isOnScreen, shown } from "../evidence/support.mjs";
@@ -178,4 +180,43 @@ test("rounds share on disk what did not change", async (t) => {
   write({ "f7.rs": "rewritten\n" });
   await claude.call("ui_ask", { question: "Q", content, follows: sessionId });
   assert.ok(size() - first < first / 4, `${first} bytes grew to ${size()}`);
+});
+
+test("notes and rejections follow a renamed file, and a rejection lasts until the next answer", async (t) => {
+  const { box, page, claude, sessionId, project, file } = await review(t);
+  project.write({ "new.rs": numbered(5, (number) => `brand new ${number}`) });
+  const follow = async (notes, rejectedFiles) => {
+    const { sessionId: id } = await claude.call("ui_ask", { question: "Q", content, follows: sessionId });
+    if (notes) await post(box, id, "answer", { actionId: "submit", notes, rejectedFiles });
+    return id;
+  };
+  await page.getByLabel(`Reject: ${names[0]}`).check();
+  await page.waitForURL(new RegExp(await follow()));
+  await page.getByText(`Rejected: ${names[0]}`).waitFor();
+
+  await follow(
+    [
+      ["z.rs", 50],
+      ["new.rs", 2],
+    ].map(([file, line]) => ({ block: 0, file, side: "new", lines: [line, line], text: "x" })),
+    ["z.rs"],
+  );
+  project.git("mv", "z.rs", "y.rs");
+  renameSync(join(box.project, "new.rs"), join(box.project, "better.rs"));
+  await follow();
+  const last = await follow();
+  await page.goto(`${box.url}/s/${last}`);
+  await file("y.rs").waitFor();
+  await pause();
+  await button(page, "Changed by the agent").click();
+  await button(page, "Submit").click();
+  const { annotations, rejectedFiles } = (await claude.ending(last)).output;
+  assert.deepEqual(
+    annotations.map(({ file, outdated }) => [file, outdated]),
+    [
+      ["y.rs", undefined],
+      ["better.rs", undefined],
+    ],
+  );
+  assert.deepEqual(rejectedFiles.sort(), [names[0], "y.rs"]);
 });

@@ -311,3 +311,53 @@ test("prune keeps a review until all of it is old and read", async (t) => {
   await claude.ending(sessionId);
   await until(async () => /Deleted 2 /.test(await prune()));
 });
+
+test("a round that follows takes no answer until its change has been seen, however many rounds come after", async (t) => {
+  const plan = (far, near) => numbered(60, (number) => `Paragraph ${number} ${{ 2: near, 55: far }[number] ?? ""}\n`);
+  const { page, claude, sessionId } = await asked(t, "ui_ask", ask(plan("keeps", "")));
+  await button(page, "No").click();
+  await claude.ending(sessionId);
+  let last;
+  for (const near of ["", "reworded"]) {
+    last = await claude.call("ui_ask", ask(plan("DROPS", near), { follows: sessionId, replies: [{ text: "Small" }] }));
+    await page.waitForURL(last.url);
+    await page.locator("ins", { hasText: "DROPS" }).waitFor();
+  }
+  await pause();
+  await button(page, "Yes").click({ force: true });
+  await page.getByText("first look at what the agent changed").waitFor();
+  await button(page, "Changed by the agent").click();
+  await button(page, "Yes").click();
+  assert.equal((await claude.ending(last.sessionId)).choice, "yes");
+});
+
+test("typing goes on through a new round", async (t) => {
+  const { page, claude, sessionId } = await asked(t, "ui_ask", ask(PLAN));
+  await notePassage(page, "Ship it");
+  await page.keyboard.type("keep ");
+  const next = await claude.call("ui_ask", ask(`Intro.\n\n${PLAN}`, { follows: sessionId }));
+  await page.getByText("It goes on in a new round").waitFor();
+  await page.keyboard.type("only 1 ");
+  await page.waitForURL(next.url);
+  await page.locator("li .note-card textarea:focus").waitFor();
+  await page.keyboard.type("replica");
+  assert.equal(await page.locator(".note-card textarea").inputValue(), "keep only 1 replica");
+});
+
+test("another project cannot take over an open question, and unread notes stay new", async (t) => {
+  const box = await sandbox(t);
+  const [claude, stranger] = [await agent(box), await agent(box, { cwd: box.home })];
+  const { sessionId } = await claude.call("ui_ask", ask(PLAN));
+  assert.match(await stranger.refusal("ui_ask", ask(PLAN, { follows: sessionId })), /another project/);
+  await post(box, sessionId, "answer", {
+    actionId: "no",
+    notes: [{ block: 0, lines: [3, 3], text: "", suggestion: "x" }],
+  });
+  assert.match((await box.run(["review", "--follows", sessionId])).stderr, /wait \w+ --markdown/);
+  const second = await claude.call("ui_ask", ask(`Intro.\n\n${PLAN.replace("week", "day")}`, { follows: sessionId }));
+  await post(box, second.sessionId, "answer", { actionId: "no" });
+  const { output, next } = await claude.ending(second.sessionId);
+  const [{ earlier, outdated, currentLines }] = output.annotations;
+  assert.deepEqual([earlier, outdated, currentLines], [undefined, true, [5, 5]]);
+  assert.match(next, /unless the note is outdated/);
+});

@@ -18,6 +18,9 @@ pub struct Draft {
     pub notes: Vec<Note>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rejected_files: Vec<String>,
+    /// It has been given the files that were rejected in the round before, so one that the person takes back stays so.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_earlier_rejections: bool,
     /// For a dismissal.
     #[serde(rename = "note")]
     pub reason: String,
@@ -82,9 +85,14 @@ impl Draft {
         }
         self.images.retain(|image| !images.contains(image));
         self.notes.retain(|note| !notes.iter().any(|sent| sent.key == note.key && sent.in_words() == note.in_words()));
-        // A dismissal approves no file at all.
+        self.has_earlier_rejections = false;
         self.rejected_files.retain(|file| matches!(ending, Input::Answer(sent) if !sent.rejected_files.contains(file)));
         self.refusal.clear();
+    }
+
+    pub(super) fn reject(&mut self, file: String, is_rejected: bool) {
+        self.rejected_files.retain(|rejected| *rejected != file);
+        self.rejected_files.extend(is_rejected.then_some(file));
     }
 
     /// Takes back a comment that was refused. Two tabs may both hear of that.

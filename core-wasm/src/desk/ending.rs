@@ -20,9 +20,8 @@ impl Desk {
             return self.object(id, "Not sent: this is an earlier round. Go back to the latest to answer.");
         }
         let Some((revision, shown)) = self.on_show(id, action_id.as_deref()) else { return };
-        let Closing { changes, comment, images, notes, set_aside, .. } = self.unsent_input(id);
+        let Closing { changes, comment, images, notes, set_aside, rejected_files, .. } = self.unsent_input(id);
         let (revision, comment) = (Some(revision), comment.map(|_| self.draft(id).comment_with_reason()));
-        let rejected_files = self.draft(id).rejected_files.clone();
         let answer = Answer { action_id, revision, changes, comment, images, notes, set_aside, shown, rejected_files };
         self.end(id, Input::Answer(answer));
     }
@@ -111,7 +110,8 @@ impl Desk {
 
     /// All that the person has entered and the hub does not have, as a dismissal would carry it.
     fn unsent_input(&self, id: &str) -> Closing {
-        let Draft { changes, rejected, comment, images, reason, mut set_aside, .. } = self.draft(id).clone();
+        let Draft { changes, rejected, comment, images, reason, mut set_aside, rejected_files, .. } =
+            self.draft(id).clone();
         let mut changes: Changes = self.outbox.changes(id).into_iter().chain(changes).collect();
         let open = self.opened(id);
         let control = |control: &str| open?.definition.spec.control(control);
@@ -128,7 +128,7 @@ impl Desk {
             Some(open) => changes = self.overlay(open),
             None => changes.retain(|control, _| may_fit(control, &Value::Null)),
         }
-        let values = Closing { changes, set_aside, ..Closing::default() };
+        let values = Closing { changes, set_aside, rejected_files, ..Closing::default() };
         if self.takes_words(id) {
             Closing { note: Some(reason), comment: Some(comment), images, notes: self.held_notes(id), ..values }
         } else {

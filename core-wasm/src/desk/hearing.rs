@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Desk, Effect, Link, Open};
+use super::{Desk, Effect, Link, Open, Seen};
 use crate::preview::Source;
 use crate::question::{Author, Definition, Question, State, Timestamp};
-use crate::wire::{Inbox, Row, ToHub, ToTab};
+use crate::wire::{Card, Inbox, Row, ToHub, ToTab};
 
 /// With fewer open questions than this listed, the desk asks for the ones that did not fit.
 const RELIST_BELOW: usize = 50;
@@ -96,16 +96,22 @@ impl Desk {
     fn relist(&mut self, inbox: Inbox) {
         let before = std::mem::replace(&mut self.inbox, inbox);
         before.rows.iter().for_each(|row| self.notice_movement(row));
-        let is_over = |id: &&String| self.card(id).map_or(self.inbox.unlisted == 0, |card| card.ending.is_some());
+        let is_over =
+            |id: &&String| self.card(id).map_or(self.inbox.unlisted == 0, |card| self.is_past_comparing(id, card));
         let over: Vec<String> = self.seen.keys().filter(is_over).cloned().collect();
         over.iter().for_each(|id| self.forget_seen(id));
+    }
+
+    /// What was seen of an ended question is kept while it is listed, if a next round may yet follow it.
+    fn is_past_comparing(&self, id: &str, card: &Card) -> bool {
+        card.ending.is_some() && !self.seen.get(id).is_some_and(Seen::has_evidence)
     }
 
     fn put_row(&mut self, row: Row) {
         if let Some(open) = self.opened_mut(&row.id) {
             open.row = row.clone();
         }
-        if row.card.ending.is_some() {
+        if self.is_past_comparing(&row.id, &row.card) {
             self.forget_seen(&row.id);
         }
         match self.inbox.rows.iter_mut().find(|known| known.id == row.id) {

@@ -102,7 +102,9 @@ impl Desk {
         match is_unseen {
             true if is_arriving => Change::Arriving,
             true => Change::Unseen,
-            false if changed_in > Some(0) => Change::Seen,
+            false if changed_in > Some(0) || self.seen.get(id).is_some_and(|seen| !seen.changed.is_empty()) => {
+                Change::Seen
+            }
             false => Change::None,
         }
     }
@@ -183,7 +185,9 @@ impl Desk {
     /// Works out what is new in the open question.
     pub(super) fn compare_with_seen(&mut self) {
         let Some(open) = self.open.as_ref().filter(|open| open.state.ending.is_none()) else { return };
-        let (id, before) = (open.id.clone(), self.seen.get(&open.id).cloned().unwrap_or_default());
+        // A new round is a change to what the person last saw of the review.
+        let inherited = || open.state.review.earlier.iter().rev().find_map(|id| self.seen.get(id)).map(Seen::handed_on);
+        let (id, before) = (open.id.clone(), self.seen.get(&open.id).cloned().or_else(inherited).unwrap_or_default());
         if before.changed_in <= open.state.changed_in {
             self.store_seen(
                 &id,

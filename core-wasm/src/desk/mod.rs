@@ -149,10 +149,7 @@ impl Desk {
             Act::SendNotes(keys) => self.send_notes(id, &keys),
             Act::Respond(thread) => self.respond(id, thread),
             Act::Resolve(thread, is_resolved) => drop(self.submit(id, Input::Resolve { id: thread, is_resolved })),
-            Act::RejectFile(path, is_rejected) => self.edit(id, |draft| {
-                draft.rejected_files.retain(|rejected| *rejected != path);
-                draft.rejected_files.extend(is_rejected.then_some(path));
-            }),
+            Act::RejectFile(path, is_rejected) => self.edit(id, |draft| draft.reject(path, is_rejected)),
             Act::Attaching => self.uploads.push(id.to_owned()),
             Act::Detach(name) => self.edit(id, |draft| draft.images.retain(|image| *image != name)),
             Act::SendComment => self.send_comment(id),

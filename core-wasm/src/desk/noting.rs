@@ -1,8 +1,10 @@
 //! Notes: making them, sending them before the answer, answering in a thread, and keeping them on their text.
 
+use std::mem::take;
+
 use super::{Desk, Draft, Effect, Field, Target};
 use crate::limits::{QUOTE_BYTES, QUOTED_LINES};
-use crate::question::{Input, Note, NoteStage};
+use crate::question::{Input, Note, NoteStage, Review};
 use crate::text::truncate;
 use crate::wire::ToHub;
 
@@ -95,15 +97,33 @@ impl Desk {
     /// What the person was writing when the agent began a new round belongs to that round.
     fn inherit_drafts(&mut self, id: &str) {
         let Some(open) = self.opened(id).filter(|_| self.takes_input(id) && self.takes_words(id)) else { return };
-        for earlier in open.state.review.earlier.clone() {
-            let mut left = self.draft(&earlier).clone();
-            if self.is_sending(&earlier) || left.notes.is_empty() && left.comment.is_empty() {
+        let (Review { earlier, rejected, .. }, is_partial) = (open.state.review.clone(), open.definition.is_partial());
+        if !rejected.is_empty() && is_partial && !self.draft(id).has_earlier_rejections {
+            self.edit(id, |draft| {
+                draft.has_earlier_rejections = true;
+                rejected.into_iter().for_each(|file| draft.reject(file, true));
+            });
+        }
+        for earlier in earlier {
+            if self.is_sending(&earlier) {
                 continue;
             }
-            let (notes, comment) = (std::mem::take(&mut left.notes), std::mem::take(&mut left.comment));
-            left.refusal.clear();
-            self.edit(id, |draft| draft.take_back(&comment, &[], &notes));
+            // The rest stays on the earlier page: values belong to its controls, and images to its files.
+            let mut left = self.draft(&earlier).clone();
+            let (notes, comment) = (take(&mut left.notes), take(&mut left.comment));
+            let (files, refusal) =
+                (if is_partial { take(&mut left.rejected_files) } else { Vec::new() }, take(&mut left.refusal));
+            left.has_earlier_rejections = false;
+            self.edit(id, |draft| {
+                draft.take_back(&comment, &[], &notes);
+                files.into_iter().for_each(|file| draft.reject(file, true));
+                if !refusal.is_empty() {
+                    draft.refusal =
+                        "The agent began this round before what you sent in the last one arrived.".to_owned();
+                }
+            });
             self.store_draft(&earlier, left);
+            self.resume_typing(&earlier, id);
         }
     }
 

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 /// The places of the heading and of the actions among a question's parts.
 const HEADING: usize = 0;
 const ACTIONS: usize = 1;
+/// The place of the evidence among the runs.
+const EVIDENCE: usize = 3;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -51,6 +53,16 @@ impl Seen {
             (old_start, new_start) = (old_start + old.len(), new_start + new.len());
         }
         next
+    }
+
+    /// Whether a later question could be a next round of this one, to be compared with it.
+    pub(super) fn has_evidence(&self) -> bool {
+        self.runs.get(EVIDENCE).is_some_and(|run| !run.is_empty())
+    }
+
+    /// The record that a question which follows this one starts from.
+    pub(super) fn handed_on(&self) -> Self {
+        Self { runs: self.runs.clone(), changed: self.unseen().collect(), ..Self::default() }
     }
 
     /// Joins what another tab knows of the same version.

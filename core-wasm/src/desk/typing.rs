@@ -27,6 +27,22 @@ impl Desk {
         }
     }
 
+    /// Gives a typist their field back in the question that has taken over from `earlier`.
+    pub(super) fn resume_typing(&mut self, earlier: &str, id: &str) {
+        let is_words = |field: &Field| matches!(field, Field::Comment | Field::Note(_) | Field::Suggestion(_));
+        let Some(typing) = self.interrupted.as_mut().filter(|typing| typing.id == earlier && is_words(&typing.field))
+        else {
+            return;
+        };
+        id.clone_into(&mut typing.id);
+        let (field, text) = (typing.field.clone(), typing.text.clone());
+        // The comment has been trimmed on its way, and they may have just typed a space.
+        if field == Field::Comment && self.draft(id).comment == text.trim() {
+            self.write(id, &field, text);
+        }
+        self.effects.push(Effect::Focus(id.to_owned(), Target::Field(field)));
+    }
+
     /// The `d` that started a dismissal was the first letter of a word, which is a comment and no reason.
     pub(super) fn take_for_typing(&mut self) {
         let Some(id) = self.dismissing.take() else { return };

@@ -101,6 +101,13 @@ impl Note {
             && self.annotation.styles.is_empty()
     }
 
+    pub(super) fn for_agent(self) -> Annotation {
+        let current_lines = self.rewrite.filter(|rewrite| !rewrite.now.is_empty()).map(|rewrite| rewrite.lines);
+        let mut annotation = Annotation { current_lines, ..self.annotation };
+        annotation.replies.iter_mut().for_each(|reply| (reply.html, reply.key) = Default::default());
+        annotation
+    }
+
     /// All that it says, as one text.
     pub fn in_words(&self) -> String {
         let suggestion = self.annotation.suggestion.iter().map(|text| format!("\n\nReplace it with:\n{text}"));
@@ -160,6 +167,14 @@ pub struct Annotation {
     /// What it was about has changed. Its place is then where that last stood.
     #[serde(default, deserialize_with = "or_default", skip_serializing_if = "std::ops::Not::not")]
     pub outdated: bool,
+    /// For an outdated note, the lines that have taken the place of its own.
+    #[serde(
+        default,
+        rename = "currentLines",
+        deserialize_with = "or_default",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub current_lines: Option<[u32; 2]>,
     #[serde(default, deserialize_with = "or_default", skip_serializing_if = "std::ops::Not::not")]
     pub resolved: bool,
     /// It is from an earlier question of the review, and the person has not added to it since.
@@ -170,11 +185,6 @@ pub struct Annotation {
 }
 
 impl Annotation {
-    pub(super) fn for_agent(mut self) -> Self {
-        self.replies.iter_mut().for_each(|reply| (reply.html, reply.key) = Default::default());
-        self
-    }
-
     /// Whether the person raised it in this question, and has not resolved it.
     pub fn is_pending(&self) -> bool {
         !self.resolved && !self.earlier
@@ -189,7 +199,12 @@ impl Annotation {
         let suggestion = self.suggestion.iter().map(|text| {
             let longest = text.split(|char| char != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat(longest.max(2) + 1);
-            format!("\nReplace those lines with exactly:\n{fence}suggestion\n{text}\n{fence}")
+            let what = if self.outdated {
+                "They suggested, for the text as it was"
+            } else {
+                "Replace those lines with exactly"
+            };
+            format!("\n{what}:\n{fence}suggestion\n{text}\n{fence}")
         });
         let replies = self.replies.iter().map(|reply| match reply.by {
             Author::Person => format!("\nThe user added: {}", reply.text),

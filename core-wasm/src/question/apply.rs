@@ -201,6 +201,7 @@ impl Question {
         let images = checked_images(closing.images)?;
         let (fitting, misfits) = self.sort_out(&closing.changes);
         let mut events = self.commit(&fitting)?;
+        self.state.rejected_files = closing.rejected_files;
         self.keep(closing.notes, [closing.set_aside, misfits].concat(), now);
         events.extend(self.last_comment(closing.comment.as_deref(), images, now));
         events.extend(self.close(Some(closing.reason), written(closing.note.as_deref())));

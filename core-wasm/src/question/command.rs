@@ -117,6 +117,7 @@ pub struct Closing {
     pub images: Vec<String>,
     pub notes: Vec<Note>,
     pub set_aside: Vec<SetAside>,
+    pub rejected_files: Vec<String>,
 }
 
 impl Input {

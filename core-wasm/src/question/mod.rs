@@ -141,7 +141,7 @@ impl Question {
 
     /// The person's notes, however the question ended.
     pub fn annotations(&self) -> Vec<Annotation> {
-        self.state.sent_notes().map(|note| note.annotation.for_agent()).collect()
+        self.state.sent_notes().map(Note::for_agent).collect()
     }
 
     pub fn untouched(&self) -> Vec<String> {

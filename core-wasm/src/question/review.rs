@@ -20,6 +20,8 @@ pub struct Review {
     pub rounds_before: u32,
     /// The last round that the person answered before this question, or 0.
     pub answered_round: u32,
+    /// The files that they rejected then, and that this question began with unchanged.
+    pub rejected: Vec<String>,
     /// The agent's replies to no note, and the person's comments on earlier questions.
     pub messages: Vec<Reply>,
 }
@@ -165,7 +167,7 @@ impl State {
             }
         }
         let sent = self.sent_notes().enumerate().filter(|(place, _)| changed.contains(place));
-        sent.map(|(_, note)| note.annotation.for_agent()).collect()
+        sent.map(|(_, note)| note.for_agent()).collect()
     }
 
     fn as_sent(&self, mut note: Note) -> Note {
@@ -222,7 +224,11 @@ impl State {
         for NewReply { text, to, html } in replies {
             let reply = Reply { by: Author::Agent, ts: now, text, html, key: String::new() };
             match to.and_then(|id| self.thread(&id)) {
-                Some(place) => self.notes[place].annotation.replies.push(reply),
+                Some(place) => {
+                    // A resolved thread is folded, and would hide it.
+                    self.notes[place].annotation.resolved = false;
+                    self.notes[place].annotation.replies.push(reply);
+                }
                 None => self.review.messages.push(reply),
             }
             self.updated_at = now;
@@ -250,7 +256,14 @@ impl Question {
     }
 
     /// Makes this new question the round after `before`. `moved` are that one's notes, with their places here.
-    pub fn follow(&mut self, before: &Self, moved: &[Note], replies: Vec<NewReply>) -> Result<(), Refusal> {
+    /// `is_read` says that an agent has been given all of them.
+    pub fn follow(
+        &mut self,
+        before: &Self,
+        moved: &[Note],
+        replies: Vec<NewReply>,
+        is_read: bool,
+    ) -> Result<(), Refusal> {
         before.state.check_replies(&replies)?;
         let (mut review, state) = (before.state.review.clone(), &mut self.state);
         review.earlier.push(before.id.clone());
@@ -261,7 +274,7 @@ impl Question {
         let comments = before.state.comments.iter().filter(|comment| !comment.text.is_empty());
         review.messages.extend(comments.map(|sent| Reply { ts: sent.ts, text: sent.text.clone(), ..Reply::default() }));
         (state.review, state.notes) = (review, before.state.notes.clone());
-        state.notes.iter_mut().for_each(|note| note.annotation.earlier = true);
+        state.notes.iter_mut().for_each(|note| note.annotation.earlier |= is_read);
         state.begin_round(moved);
         state.take_replies(replies, state.created_at);
         Ok(())

@@ -186,7 +186,7 @@ fn a_dismissal_or_a_clear_carries_all_that_was_not_sent() {
             comment: Some("see the note".into()),
             images: vec!["shot.png".into()],
             notes: vec![note],
-            set_aside: vec![],
+            ..Closing::default()
         });
         input(&mut question, closing.clone()).unwrap();
         let state = &question.state;

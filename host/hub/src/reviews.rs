@@ -10,7 +10,7 @@ use agentui_core::question::{
 };
 use agentui_core::read::Problems;
 use agentui_protocol::NewQuestion;
-use agentui_render::rounds::carry;
+use agentui_render::rounds::{carry, unchanged_files};
 use agentui_store::blobs::KeptAsset;
 use agentui_store::cursors::{self, Position};
 use agentui_store::{blobs, questions, rounds};
@@ -28,6 +28,9 @@ pub struct Inheritance {
     before: Question,
     moved: Vec<Note>,
     replies: Vec<NewReply>,
+    rejected: Vec<String>,
+    /// The id of the agent that asks now.
+    heir: String,
 }
 
 impl Hub {
@@ -40,10 +43,17 @@ impl Hub {
             if board.question(&new.id).is_ok() {
                 return Ok(None);
             }
-            board.latest_in_review(&follows, new.definition.needs_token)?
+            let before = board.latest_in_review(&follows, new.definition.needs_token)?;
+            let owner = questions::asker(&board.db, &before.id)?;
+            if before.state.ending.is_none() && owner.id != new.asker.id && owner.project != new.asker.project {
+                let why = "another project's agent is still waiting for that question";
+                return Err(Refusal::Invalid(Problems::one("follows", why)).into());
+            }
+            before
         };
         let moved = self.moved(&before, new.definition.clone()).await;
-        Ok(Some(Inheritance { before, moved, replies: rendered(replies).await }))
+        let rejected = self.still_rejected(&before, &new.definition).await;
+        Ok(Some(Inheritance { before, moved, rejected, heir: new.asker.id.clone(), replies: rendered(replies).await }))
     }
 
     /// Completes an update with what only the hub can work out, and applies it.
@@ -71,6 +81,19 @@ impl Hub {
             board.update(id, update.clone(), key, assets)
         })
         .await
+    }
+
+    /// A rejection stands until the person answers again, or the agent changes the file.
+    async fn still_rejected(&self, before: &Question, now: &Definition) -> Vec<String> {
+        let State { rejected_files, review, ending, .. } = &before.state;
+        let is_answered = matches!(ending, Some(Ending::Finalized { .. }));
+        let standing = review.rejected.iter().filter(|_| !is_answered);
+        let paths: Vec<String> = rejected_files.iter().chain(standing).cloned().collect();
+        if paths.is_empty() {
+            return paths;
+        }
+        let (from, to, data) = (Arc::clone(&before.definition), now.clone(), self.data.clone());
+        off_thread(move || unchanged_files(&paths, &from, &to, &|name| blobs::read_text(&data, name))).await
     }
 
     async fn moved(&self, question: &Question, to: Definition) -> Vec<Note> {
@@ -178,12 +201,22 @@ impl Board {
 
     /// Makes `question` the next round. It is [`BoardError::Overtaken`] if the review has moved on since the snapshot.
     pub(crate) fn inherit(&mut self, question: &mut Question, inheritance: &Inheritance) -> Result<(), BoardError> {
-        let Inheritance { before, moved, replies } = inheritance;
+        let Inheritance { before, moved, replies, rejected, .. } = inheritance;
         let now = self.question(&before.id)?;
         if !has_same_notes(&before.state, &now.state) || rounds::latest(&self.db, now.review_id())? != now.id {
             return Err(BoardError::Overtaken);
         }
-        Ok(question.follow(&now, moved, replies.clone())?)
+        let is_read = match now.state.ending {
+            Some(_) => questions::marks(&self.db, &now.id)?.is_read,
+            None => !self.has_unread_words(&now.id, &inheritance.heir)?,
+        };
+        question.follow(&now, moved, replies.clone(), is_read)?;
+        question.state.review.rejected.clone_from(rejected);
+        Ok(())
+    }
+
+    fn has_unread_words(&self, id: &str, agent: &str) -> rusqlite::Result<bool> {
+        cursors::has_news(&self.db, id, cursors::position(&self.db, id, agent)?, questions::wake_bits(&[Wake::Comment]))
     }
 
     /// Tells the question before that it has been followed, which withdraws it if it is open.
@@ -191,11 +224,9 @@ impl Board {
         let (id, was_open) = (&inheritance.before.id, inheritance.before.state.ending.is_none());
         self.apply(id, Command::FollowedBy(to.to_owned()))?;
         let (state, agent) = (self.question(id)?.state, questions::asker(&self.db, id)?.id);
-        let read_to = cursors::position(&self.db, id, &agent)?;
-        let has_unread_words = cursors::has_news(&self.db, id, read_to, questions::wake_bits(&[Wake::Comment]))?;
         // That it was withdrawn is no news to the agent, and must not end its next wait.
         let is_withdrawn = matches!(state.ending, Some(Ending::Closed { reason: None, .. }));
-        if was_open && is_withdrawn && !has_unread_words {
+        if was_open && is_withdrawn && agent == inheritance.heir && !self.has_unread_words(id, &agent)? {
             let position = Position { seq: state.last_seq, has_ending: true, has_everything: true };
             cursors::set(&mut self.db, id, &agent, &position)?;
         }

@@ -14,6 +14,8 @@ pub struct PartingWords {
     pub annotations: Vec<Annotation>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub set_aside: Vec<SetAside>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rejected_files: Vec<String>,
     /// The controls that they had set. These are no decisions.
     #[serde(skip_serializing_if = "Values::is_empty")]
     pub entered: Values,
@@ -32,6 +34,7 @@ impl PartingWords {
                 .map(|sent| OutputComment { ts: sent.ts, text: sent.text.clone(), images: sent.images.clone() })
                 .collect(),
             annotations: question.annotations(),
+            rejected_files: state.rejected_files.clone(),
             set_aside: state.set_aside.clone(),
             entered: entered.map(|(id, value)| (id.clone(), value.clone())).collect(),
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use agentui_core::content::diff::{File, Line, LineKind};
+use agentui_core::content::diff::{File, Line, LineKind, Relation};
 use agentui_core::content::unseen::{self, Setting};
 use agentui_core::rounds::ListedFile;
 use agentui_core::text::{counted, escape_html};
@@ -63,6 +63,7 @@ impl Listing {
             path: spelled(Some(self.name(file))),
             old_path: file.old_path.as_deref().filter(|old| Some(*old) != file.path()).map(|old| spelled(Some(old))),
             stamp: format!("{stamp:x}"),
+            fate: file.fate(),
             added: file.count(LineKind::Added),
             removed: file.count(LineKind::Removed),
         }
@@ -93,9 +94,11 @@ impl Listing {
                 return inside;
             }
             let (heading, header, open) = (self.heading(paired), header(file), if is_folded { "" } else { " open" });
+            let is_renamed = |old: &&str| file.relation != Relation::Copied && Some(*old) != file.path();
+            let old_path = escape_html(&spelled(file.old_path.as_deref().filter(is_renamed)));
             let path = escape_html(&spelled(self.path(file).filter(|_| !paired.has_left)));
             format!(
-                "<div class=\"file-box\" data-path=\"{path}\" data-stamp=\"{stamp:x}\" data-anchor=\"file-{place}\">\
+                "<div class=\"file-box\" data-path=\"{path}\" data-renamed-from=\"{old_path}\" data-stamp=\"{stamp:x}\" data-anchor=\"file-{place}\">\
                  <details class=\"panel file\"{open}><summary>{heading}</summary>{header}{inside}</details></div>"
             )
         };

@@ -52,6 +52,9 @@ pub struct AskArgs {
 pub struct WaitArgs {
     /// The question's sessionId
     id: String,
+    /// Print it as `agentui review` does
+    #[arg(long)]
+    markdown: bool,
     #[command(flatten)]
     patience: Patience,
 }
@@ -113,10 +116,11 @@ pub async fn ask_and_wait(
 }
 
 pub async fn wait(channel: Channel, args: WaitArgs) -> anyhow::Result<ExitCode> {
-    collect(channel, &Client::new(DataDir::locate(channel)?), &args.id, &args.patience, as_json).await
+    let style: Style = if args.markdown { super::review::as_markdown } else { as_json };
+    collect(channel, &Client::new(DataDir::locate(channel)?), &args.id, &args.patience, style).await
 }
 
-fn refuse(channel: Channel, why: &str) -> ExitCode {
+pub fn refuse(channel: Channel, why: &str) -> ExitCode {
     remark!("{}: {why}", channel.command_name());
     BAD_INPUT.into()
 }

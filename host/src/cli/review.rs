@@ -2,7 +2,9 @@
 
 use std::process::ExitCode;
 
+use agentui_base::data_dir::DataDir;
 use agentui_base::{Channel, plain_text};
+use agentui_client::Client;
 use agentui_core::question::{Annotation, Ending};
 use agentui_protocol::Standing;
 use agentui_tools::review;
@@ -29,18 +31,24 @@ pub struct ReviewArgs {
 }
 
 pub async fn run(channel: Channel, args: ReviewArgs) -> anyhow::Result<ExitCode> {
+    if let Some(id) = &args.follows
+        && Client::new(DataDir::locate(channel)?).read(id, u32::MAX).await.is_ok_and(|read| read.standing.is_unread)
+    {
+        let wait = format!("{} wait {id} --markdown", channel.command_name());
+        return Ok(ask::refuse(channel, &format!("nobody has read how that round ended; `{wait}` prints it")));
+    }
     let mut call = review::call(args.target.as_deref(), &std::env::current_dir()?);
     call["follows"] = args.follows.into();
     let style: Style = if args.json { ask::as_json } else { as_markdown };
     ask::ask_and_wait(channel, Written::Ask(call), &args.patience, style).await
 }
 
-fn as_markdown(standing: &Standing) -> String {
+pub fn as_markdown(standing: &Standing) -> String {
     let Standing { id, title, output, parting_words, .. } = standing;
     let verdict = match (&standing.ending, output) {
         (None, _) => {
             return format!(
-                "# {title}: no verdict yet\n\nIt is still open at {}. `agentui wait {id}` collects it.",
+                "# {title}: no verdict yet\n\nIt is still open at {}. `agentui wait {id} --markdown` collects it.",
                 standing.url
             );
         }
@@ -57,7 +65,7 @@ fn as_markdown(standing: &Standing) -> String {
     let mut section = |heading: &str, items: Vec<String>| {
         parts.extend((!items.is_empty()).then(|| format!("## {heading}")).into_iter().chain(items));
     };
-    let rejected = output.iter().flat_map(|output| &output.rejected_files);
+    let rejected = output.as_ref().map_or(&parting_words.rejected_files, |output| &output.rejected_files).iter();
     section("Rejected files, which no approval covers", rejected.map(|file| format!("- {file}")).collect());
     let comments = standing.comments().iter().flat_map(|comment| {
         let images = comment.images.iter().map(|path| format!("Attached image: {path}"));

@@ -31,6 +31,11 @@ fn content_of(target: &str, project: &Path) -> Value {
     let path = project.join(target);
     let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
     match extension.as_deref().unwrap_or_default() {
+        _ if path.is_dir() && !matches!(target, "working" | "staged") && target.contains(['/', '.']) => {
+            json!({ "kind": "diff", "git": "working", "paths": [target], "partial": true })
+        }
+        // No revision is named so, and "cannot read" says more than git would.
+        "md" if !target.contains("..") => json!({ "kind": "markdown", "path": target }),
         _ if !path.is_file() || matches!(target, "working" | "staged") => {
             json!({ "kind": "diff", "git": target, "partial": true })
         }

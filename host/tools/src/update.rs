@@ -38,7 +38,11 @@ pub async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
             wording::extend(&mut ending, wording::ending_fields(&standing));
             let ending = fit::within_limit(ending, client.data()).await?;
             let how = wording::after_ending(&standing).unwrap_or_default();
-            let how = if has_replies { format!("{how} Give the replies in a new ui_ask with follows.") } else { how };
+            let how = if has_replies && standing.followed_by.is_none() {
+                format!("{how} Give the replies in a new ui_ask with follows.")
+            } else {
+                how
+            };
             Err(anyhow::anyhow!("Not updated, because the question has ended. {how}\n{ending}").into())
         }
     }

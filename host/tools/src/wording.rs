@@ -148,12 +148,21 @@ pub fn round(standing: &Standing) -> Option<u32> {
 }
 
 fn about_next_round(standing: &Standing, notes: &[Annotation]) -> String {
+    if let Some(later) = standing.followed_by.as_ref().filter(|_| standing.output.is_some()) {
+        return format!(" Its next round is \"{later}\".");
+    }
     if notes.is_empty() || standing.followed_by.is_some() {
         return String::new();
     }
-    let has_suggestion = notes.iter().any(|note| note.suggestion.is_some() && note.is_pending());
-    let suggestions =
-        if has_suggestion { " A note's suggestion is the exact text to put in place of its lines." } else { "" };
+    let suggestions: Vec<_> = notes.iter().filter(|note| note.suggestion.is_some() && note.is_pending()).collect();
+    let suggestions = match (suggestions.is_empty(), suggestions.iter().any(|note| note.outdated)) {
+        (true, _) => "",
+        (false, false) => " A note's suggestion is the exact text to put in place of its lines.",
+        (false, true) => {
+            " A note's suggestion is the exact text to put in place of its lines, unless the note is outdated: those \
+             lines have changed, so go by its quote and currentLines."
+        }
+    };
     format!(
         "{suggestions} To show a revised version, ask again with follows: \"{}\", and answer each note with \
          replies: [{{to: its id, text}}].",

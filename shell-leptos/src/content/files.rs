@@ -82,11 +82,16 @@ impl Files {
                 part("details")?.remove_attribute("open").ok()?;
             }
         }
-        let old_path = part(".lines").map(|lines| dom::attribute(&lines, "data-old-path")).filter(|old| *old != path);
+        let old_path = file.get_attribute("data-renamed-from").filter(|old| !old.is_empty());
         let count = self.count(&path, old_path.as_deref());
         part(".count")?.set_text_content((count > 0).then(|| counted(count, "note")).as_deref());
         part(".viewed input")?.unchecked_into::<HtmlInputElement>().set_checked(is_viewed);
         let reject: HtmlInputElement = part(".reject input")?.unchecked_into();
+        // A new name must not be a way round a rejection.
+        if let Some(old_path) = old_path.filter(|old| is_open && self.rejected.read().contains(old)) {
+            self.notes.session.act(Act::RejectFile(path.clone(), true));
+            self.notes.session.act(Act::RejectFile(old_path, false));
+        }
         reject.set_checked(self.rejected.read().contains(&path));
         reject.set_disabled(!is_open);
         Some(())

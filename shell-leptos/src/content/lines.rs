@@ -89,7 +89,12 @@ pub fn spot(root: &Element, note: &Note) -> Option<Spot> {
     let is_named = |lines: &HtmlElement| {
         dom::attribute(lines, &format!("data-{side}-path")) == file.as_deref().unwrap_or_default()
     };
-    let file: Element = dom::within(root, &format!(".lines{meant}")).into_iter().find(is_named)?.into();
+    let Some(file) = dom::within(root, &format!(".lines{meant}")).into_iter().find(is_named).map(Element::from) else {
+        let holds_it =
+            |group: &HtmlElement| dom::attribute(group, "data-holds").lines().any(|path| Some(path) == file.as_deref());
+        let group = dom::within(root, "[data-holds]:empty").into_iter().find(holds_it)?;
+        return Some(Spot { anchor: group.into(), marked: Vec::new() });
+    };
     let at_the_end = || Some(Spot { anchor: dom::within(&file, ".chunk").pop()?.into(), marked: Vec::new() });
     let place = if *outdated { note.rewrite.as_ref().map(|rewrite| rewrite.lines) } else { *lines };
     let Some([first, last]) = place.filter(|_| side == "new" || !file.has_attribute("data-comparison")) else {

@@ -145,6 +145,7 @@ impl Notes {
         view! {
             <div class="annotated" data-block=self.fingerprint.to_string() hidden=is_put_away node_ref=self.root>
                 {block}
+                <p class="hint elsewhere">"Notes on lines that are not shown above"</p>
                 <For each=move || keys.get() key=String::clone children=card />
             </div>
         }

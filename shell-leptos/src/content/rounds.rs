@@ -44,10 +44,14 @@ pub struct Rounds {
     memory: RwSignal<Memory>,
 }
 
+fn stored(review: &str) -> Memory {
+    let found = dom::load::<Vec<Memory>>(STORAGE_KEY).into_iter().flatten().find(|memory| memory.review == review);
+    found.unwrap_or_else(|| Memory { review: review.to_owned(), ..Memory::default() })
+}
+
 impl Rounds {
     pub fn new(review: &str) -> Self {
-        let stored = dom::load::<Vec<Memory>>(STORAGE_KEY).into_iter().flatten().find(|memory| memory.review == review);
-        let memory = RwSignal::new(stored.unwrap_or_else(|| Memory { review: review.to_owned(), ..Memory::default() }));
+        let memory = RwSignal::new(stored(review));
         let (past, hides_whitespace, choice, view) = Default::default();
         Self { past, hides_whitespace, choice, view, memory }
     }
@@ -94,7 +98,12 @@ impl Rounds {
     /// A round counts as seen by the desk's rule, and only in a tab that is in view.
     fn note_seen(self, session: Session) {
         let Some(round) = session.round.try_get_untracked() else { return };
-        let is_seen = matches!(session.standing.read_untracked().change, Change::None | Change::Seen);
+        let is_seen = match session.standing.read_untracked().change {
+            Change::Seen => true,
+            // The desk knows of no earlier round, so it cannot vouch for the changes since one that was answered elsewhere.
+            Change::None => untrack(|| self.last_seen(session, round)) == 0,
+            Change::Arriving | Change::Unseen => false,
+        };
         if !is_seen || self.memory.read_untracked().seen[1] >= round || session.blocks.read_untracked().is_empty() {
             return;
         }
@@ -111,6 +120,13 @@ impl Rounds {
 pub fn view(session: Session) -> AnyView {
     let rounds = session.rounds;
     rounds.past.set(WANTED.take().filter(|wanted| *wanted < session.round.get_untracked()));
+    let listener = window_event_listener(leptos::ev::storage, move |event| {
+        if event.key().as_deref() == Some(STORAGE_KEY) {
+            let memory = stored(&rounds.memory.read_untracked().review);
+            put(rounds.memory, &memory);
+        }
+    });
+    on_cleanup(move || listener.remove());
     let change = Memo::new(move |_| session.standing.read().change);
     Effect::new(move || {
         change.track();
@@ -143,8 +159,7 @@ pub fn view(session: Session) -> AnyView {
         if is_review.get() && is_online.get() {
             let address = format!("/api/session/{}/rounds", session.id.read_value());
             spawn_local(async move {
-                let listed =
-                    api::get(&address).await.ok().and_then(|listed| serde_json::from_str(&listed.to_string()).ok());
+                let listed = api::get_as(&address).await;
                 listed.map(|listed| list.try_set(listed));
             });
         }
@@ -172,7 +187,7 @@ fn fetch(session: Session, wanted: Memo<Lens>, has_failed: RwSignal<bool>, is_op
     }
     let address = format!("/api/session/{}/view?{}", session.id.read_value(), lens.query());
     spawn_local(async move {
-        let reply = api::get(&address).await.ok().and_then(|reply| serde_json::from_str(&reply.to_string()).ok());
+        let reply = api::get_as(&address).await;
         if wanted.try_get_untracked() == Some(lens) {
             has_failed.set(reply.is_none());
             view.set(reply.map(|reply| (lens, reply)));

@@ -96,7 +96,7 @@ fn take_focus(element: &Element) {
 
 /// Shows a note's card or a comment. A card moves once its lines have been fetched, so this looks again.
 pub fn show(selector: &str) -> Option<()> {
-    const AGAIN_MS: u32 = 400;
+    const AGAIN_MS: u32 = 700;
     let element: Element = dom::find(selector)?.into();
     element.closest("details").ok()?.map(|file| file.set_attribute("open", ""));
     scroll_to(&element, ScrollLogicalPosition::Center);

@@ -88,9 +88,16 @@ fn heading(note: &Note, is_unplaced: bool) -> String {
         .iter()
         .filter(|(is_so, ..)| *is_so)
         .map(|(_, tone, text)| format!("<span class=\"pill {tone}\">{text}</span>"));
+    let lines = note.rewrite.as_ref().filter(|_| is_rewritten).map(|rewrite| rewrite.lines).or(annotation.lines);
+    let within =
+        Annotation { lines, side: annotation.side, region: annotation.region, ..Annotation::default() }.place();
     // An element's place is long, and is set out below.
-    let place = if annotation.element.is_some() { "on an element".to_owned() } else { annotation.place() };
-    format!("<bdi>Note {}</bdi>{}", escape_html(&place), pills.collect::<String>())
+    let place = if annotation.element.is_some() { "on an element".to_owned() } else { within };
+    // The style sheet leaves the file out where the card is inside it.
+    let comma = if place.is_empty() { "" } else { ", " };
+    let file =
+        annotation.file.as_ref().map(|file| format!("<span class=\"in-file\">{}{comma}</span>", escape_html(file)));
+    format!("<bdi>Note {}{}</bdi>{}", file.unwrap_or_default(), escape_html(&place), pills.collect::<String>())
 }
 
 /// What it is about: its lines before and after the agent changed them, or else its quote.
@@ -261,7 +268,11 @@ fn thread(session: Session, note: Memo<Note>) -> AnyView {
         let own = |text: String| message(&Reply { text, ..Reply::default() }, "");
         let mut html = if annotation.text.trim().is_empty() { String::new() } else { own(annotation.text) };
         if let Some(text) = &annotation.suggestion {
-            html += &side_by_side(["Replace", "With"], annotation.quote.as_deref().unwrap_or_default(), text);
+            html += &side_by_side(
+                ["Noted", "The whole of its lines become"],
+                annotation.quote.as_deref().unwrap_or_default(),
+                text,
+            );
         }
         html.extend(annotation.replies.iter().map(|reply| message(reply, &agent)));
         html.extend(

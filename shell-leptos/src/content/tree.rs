@@ -67,7 +67,23 @@ impl Tree {
             let rows = rows.read();
             tree.draw(&notes.root.get()?.query_selector(".index .tree").ok()??, &rows)
         });
+        Effect::new(move |_| tree.claim_groups());
         tree
+    }
+
+    /// Tells each group of files that has not been fetched which noted paths it holds, so that their cards wait there.
+    fn claim_groups(self) -> Option<()> {
+        let (root, mut has_claimed) = (self.files.notes.root.get()?, false);
+        for file in self.listed.read().iter().filter(|file| self.files.count(&file.path, None) > 0) {
+            let group = root.query_selector(&format!(".chunk[data-anchors~='file-{}']:empty", file.place)).ok()?;
+            let Some((held, group)) = group.map(|group| (dom::attribute(&group, "data-holds"), group)) else {
+                continue;
+            };
+            if held.lines().all(|path| path != file.path) {
+                has_claimed = group.set_attribute("data-holds", &format!("{held}{}\n", file.path)).is_ok();
+            }
+        }
+        has_claimed.then(|| self.files.notes.redrawn.notify())
     }
 
     fn prepare(self, index: &Element) -> Option<()> {
@@ -161,8 +177,12 @@ impl Tree {
         let stat = |class: &str, sign: &str, count: usize| {
             if count == 0 { String::new() } else { format!("<span class=\"{class}\">{sign}{count}</span>") }
         };
+        let fate = file.fate.as_deref().and_then(|fate| Some((fate.chars().next()?, escape_html(fate))));
+        let fate = fate
+            .map(|(letter, fate)| format!("<span class=\"fate\" role=\"img\" aria-label=\"{fate}\">{letter}</span>"))
+            .unwrap_or_default();
         let stats = stat("added", "+", file.added) + &stat("removed", "−", file.removed);
-        format!("<li><a {common} href=\"#file-{}\"><bdi>{text}</bdi>{marks}{stats}</a></li>", file.place)
+        format!("<li><a {common} href=\"#file-{}\">{fate}<bdi>{text}</bdi>{marks}{stats}</a></li>", file.place)
     }
 
     pub fn type_in(self, event: &Event) -> Option<()> {

@@ -1,6 +1,7 @@
 //! The hub's HTTP routes. Errors are worded for the person.
 
 use leptos::prelude::window;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -12,6 +13,11 @@ const UNREACHABLE: &str = "The hub cannot be reached. Try again when it is back.
 
 pub async fn get(path: &str) -> Result<Value, String> {
     call(path, None).await
+}
+
+/// It goes through text, since the wasm already reads the core's types from that.
+pub async fn get_as<T: DeserializeOwned>(path: &str) -> Option<T> {
+    fetch(path, None).await.filter(|(status, _)| *status < 300).and_then(|(_, text)| serde_json::from_str(&text).ok())
 }
 
 pub async fn post(path: &str, body: &Value) -> Result<Value, String> {

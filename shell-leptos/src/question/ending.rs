@@ -104,8 +104,8 @@ fn move_on(session: Session, ended_here: bool, unsent: Memo<Unsent>) {
     };
     let next = Memo::new(move |_| {
         let is_refused = session.standing.read().refusal.is_some();
-        // The next round takes over what was not sent.
-        let later = session.state.read().review.later.clone().filter(|_| ended_here);
+        // The next round takes over what was not sent, but for images.
+        let later = session.state.read().review.later.clone().filter(|_| ended_here && unsent.read().images.is_empty());
         if later.is_some() {
             return later;
         }

@@ -169,7 +169,7 @@ fn a_question_that_follows_takes_over_the_threads() {
     let before = world.question;
     let definition = Definition { spec: spec(plan("Text.")), module: None, ..*before.definition };
     let mut next = Question::create("next".into(), definition, &values(json!({})), 9).0;
-    next.follow(&before, &before.state.notes, reply(Some("n1"))).unwrap();
+    next.follow(&before, &before.state.notes, reply(Some("n1")), true).unwrap();
     let (thread, review) = (&next.annotations()[0], &next.state.review);
     assert_eq!((next.state.round(), review.answered_round, next.review_id()), (2, 1, ID));
     assert_eq!((thread.id.as_str(), thread.is_pending(), thread.replies.len()), ("n1", false, 1));

@@ -73,7 +73,11 @@ async fn through<T: Send + 'static>(
                 0 => None,
                 since => Some(Earlier {
                     definition: round(since)?,
-                    rejected: rounds::rejected_in(&db, question.review_id(), since).ok()?,
+                    rejected: [
+                        rounds::rejected_in(&db, question.review_id(), since).ok()?,
+                        question.state.review.rejected.clone(),
+                    ]
+                    .concat(),
                 }),
             };
             let read_text = |name: &str| blobs::read_text(&hub.data, name);

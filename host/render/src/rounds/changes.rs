@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use agentui_core::content::diff::{File, Line, LineKind, Relation};
-use agentui_core::question::Side;
+use agentui_core::question::{Definition, Side};
 use similar::DiffOp;
 
 use super::Budget;
 use super::sides::{self, Directory, Numbered};
 use crate::parsed::{Listing, PairedFile};
+use crate::{Piece, ReadText};
 
 const CONTEXT_LINES: usize = 3;
 pub(super) const REJECTED: &str = "you rejected this, and it is unchanged";
@@ -22,6 +23,33 @@ pub(super) fn between(old: &Arc<Listing>, new: &Arc<Listing>, rejected: &[String
     })
 }
 
+/// The paths in `new` of those of `paths` whose changes are as they were in `old`, also under another name.
+pub fn unchanged_files(paths: &[String], old: &Definition, new: &Definition, read_text: ReadText) -> Vec<String> {
+    let [old, new] = [old, new].map(|definition| Piece::all(definition, read_text));
+    fn diffs(pieces: &[Piece]) -> impl Iterator<Item = &Listing> {
+        pieces.iter().filter_map(|piece| piece.listing.as_deref()).filter(|listing| listing.is_diff)
+    }
+    fn changes<'a>(file: &'a File) -> impl Iterator<Item = (&'a str, &'a str)> {
+        file.lines.iter().filter(|line| line.is_change()).map(|line| (line.signs, line.text))
+    }
+    let mut unchanged = Vec::new();
+    for (was, now) in diffs(&old).flat_map(|was| diffs(&new).map(move |now| (was, now))) {
+        let (here, there) = (Directory::of(was), Directory::of(now));
+        let is_wanted = |file: &&File| paths.iter().any(|path| Some(path.as_str()) == was.path(file));
+        for file in was.files().iter().map(|paired| &paired.file).filter(is_wanted) {
+            let found =
+                there.find(file).or_else(|| sides::renamed(file, &here, now)).map(|place| &now.files()[place].file);
+            unchanged.extend(
+                found
+                    .filter(|found| changes(found).eq(changes(file)))
+                    .and_then(|found| now.path(found))
+                    .map(str::to_owned),
+            );
+        }
+    }
+    unchanged
+}
+
 /// All of the code stays on show, since its gaps could not be expanded.
 fn changed_code<'a>(old: &'a Listing, new: &'a Listing, budget: Budget) -> PairedFile<'a> {
     let [was, now] = [old, new].map(|listing| sides::lines_of(&listing.files()[0], Side::New, &Default::default()));
@@ -31,9 +59,11 @@ fn changed_code<'a>(old: &'a Listing, new: &'a Listing, budget: Budget) -> Paire
 fn changed_files<'a>(old: &'a Listing, new: &'a Listing, rejected: &[String], budget: Budget) -> Vec<PairedFile<'a>> {
     let stamps = |listing: &Listing| listing.files().iter().map(|paired| paired.stamp).collect::<HashSet<_>>();
     let (old_stamps, new_stamps, directory) = (stamps(old), stamps(new), Directory::of(old));
+    let new_directory = Directory::of(new);
     let (mut files, mut is_continued) = (Vec::new(), vec![false; old.files().len()]);
     for now in new.files() {
-        let origin = directory.find(&now.file);
+        let renamed = || sides::renamed(&now.file, &new_directory, old);
+        let origin = directory.find(&now.file).or_else(|| (!budget.is_spent()).then(renamed)?);
         origin.into_iter().for_each(|place| is_continued[place] = true);
         if !old_stamps.contains(&now.stamp) {
             let changes = origin.and_then(|place| changed_file(&old.files()[place], now, budget));

@@ -9,6 +9,7 @@ mod tests;
 mod whitespace;
 mod words;
 
+pub use changes::unchanged_files;
 pub use notes::{carry, noted_text};
 
 use std::hash::Hash;

@@ -100,7 +100,8 @@ fn file_in_both<'a>(
 ) -> Option<(&'a PairedFile<'a>, &'a PairedFile<'a>)> {
     let was = noted_file(old, note)?;
     let same = || new.files().iter().find(|now| now.stamp == was.stamp);
-    Some((was, same().or_else(|| Some(&new.files()[Directory::of(new).find(&was.file)?]))?))
+    let found = || Directory::of(new).find(&was.file).or_else(|| sides::renamed(&was.file, &Directory::of(old), new));
+    Some((was, same().or_else(|| Some(&new.files()[found()?]))?))
 }
 
 /// The places of the lines with these numbers. `None` unless all of them are known.

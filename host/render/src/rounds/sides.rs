@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use agentui_core::content::diff::{File, LineKind, Relation};
 use agentui_core::question::Side;
 
+use super::pairing::{likeness, words_of};
 use crate::parsed::{Listing, PairedFile};
 
 /// The lines that are known of one side of a file, in order. There are gaps between a diff's hunks.
@@ -32,13 +33,29 @@ impl<'a> Directory<'a> {
     }
 
     fn keys(file: &'a File) -> impl Iterator<Item = (bool, Option<&'a str>)> {
-        let old_path = file.old_path.as_deref().filter(|_| file.relation == Relation::Changed);
+        let old_path = file.old_path.as_deref().filter(|_| file.relation != Relation::Copied);
         [(false, file.path())].into_iter().chain(old_path.map(|path| (true, Some(path))))
     }
 
     pub fn find(&self, file: &'a File) -> Option<usize> {
-        Self::keys(file).find_map(|key| self.places.get(&key))?.to_owned()
+        // The other way round is for a file that was committed in between.
+        let crossed = Self::keys(file).map(|(is_old, path)| (!is_old, path));
+        Self::keys(file).chain(crossed).find_map(|key| self.places.get(&key))?.to_owned()
     }
+}
+
+/// The place in `there` of a new file that has another name there, which only its words can tell.
+pub(super) fn renamed(file: &File, here: &Directory, there: &Listing) -> Option<usize> {
+    const MOST_CANDIDATES: usize = 20;
+    const LEAST_LIKENESS: f64 = 0.7;
+    let is_new = |file: &File| file.old_path.is_none() && file.new_path.is_some();
+    let text = |file: &File| file.lines.iter().take(200).map(|line| line.text).collect::<Vec<_>>().join("\n");
+    let own = text(Some(file).filter(|file| is_new(file))?);
+    let files = there.files().iter().map(|paired| &paired.file).enumerate();
+    let strays = files.filter(|(_, other)| is_new(other) && !here.places.contains_key(&(false, other.path())));
+    let scored =
+        strays.take(MOST_CANDIDATES).map(|(place, other)| (likeness(&words_of(&own), &words_of(&text(other))), place));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(score, _)| *score >= LEAST_LIKENESS).map(|(_, place)| place)
 }
 
 /// One side of both files. Where both diffs start from the same file, each fills the gaps between the other's hunks.

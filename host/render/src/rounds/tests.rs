@@ -152,9 +152,14 @@ fn a_change_that_leaves_the_new_lines_alone_is_still_shown() {
 }
 
 #[test]
-fn a_link_that_leads_elsewhere_and_a_ticked_box_are_changes() {
-    for (was, now) in [("See [the docs](http://a) now", "See [the docs](http://b) now"), ("- [ ] Do it", "- [x] Do it")]
-    {
+fn the_same_words_with_another_meaning_are_a_change() {
+    for (was, now) in [
+        ("See [the docs](http://a) now", "See [the docs](http://b) now"),
+        ("- [ ] Do it", "- [x] Do it"),
+        ("First back it up", "First ~~back it up~~"),
+        ("- a\n- b", "- a\n  - b"),
+        ("|a|b|c|\n|-|-|-|\n|d|yes||", "|a|b|c|\n|-|-|-|\n|d||yes|"),
+    ] {
         let mut marked = to_document(now, &Images::new());
         assert_eq!(words::mark(&to_document(was, &Images::new()), &mut marked, Budget::new()), 1);
         assert!(html_of(&marked).contains("<ins>"));

@@ -135,8 +135,33 @@ struct Word<'a> {
     /// The tags before it, and the line breaks between those.
     before: String,
     html: String,
-    /// The tag of the link that it is in, since a link that leads elsewhere has changed.
+    setting: Setting<'a>,
+}
+
+/// What a word's meaning depends on. The same word in another setting has changed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Setting<'a> {
+    /// The tag of the link that it is in.
     link: &'a str,
+    is_struck: bool,
+    /// How many lists it is in, and how many cells its row has had.
+    depth: usize,
+    column: usize,
+}
+
+impl<'a> Setting<'a> {
+    fn pass(&mut self, tag: &'a str) {
+        match tag[1..].split([' ', '>']).next().unwrap_or_default() {
+            "a" => self.link = tag,
+            "/a" => self.link = "",
+            name @ ("del" | "/del") => self.is_struck = name == "del",
+            "ul" | "ol" => self.depth += 1,
+            "/ul" | "/ol" => self.depth = self.depth.saturating_sub(1),
+            "td" | "th" => self.column += 1,
+            "/tr" => self.column = 0,
+            _ => {}
+        }
+    }
 }
 
 impl Word<'_> {
@@ -147,24 +172,18 @@ impl Word<'_> {
 
 /// The words of a block, and the tags after the last.
 fn words(html: &str) -> (Vec<Word<'_>>, String) {
-    let (mut words, mut before, mut link, mut in_fence) = (Vec::new(), String::new(), "", false);
+    let (mut words, mut before, mut setting, mut in_fence) = (Vec::new(), String::new(), Setting::default(), false);
     let mut tokens = tokens(html);
     while let Some(token) = tokens.next() {
         let is_task = token.starts_with("<span class=\"task\"");
         let is_layout = token == "\n" && !in_fence && !before.is_empty();
         if is_layout || token.starts_with('<') && !is_task && !token.starts_with("<img") {
             before += token;
-            link = if token.starts_with("<a ") {
-                token
-            } else if token == "</a>" {
-                ""
-            } else {
-                link
-            };
+            setting.pass(token);
             in_fence = token.starts_with("<pre") || in_fence && token != "</pre>";
         } else {
             let closing = if is_task { tokens.next().unwrap_or_default() } else { "" };
-            words.push(Word { before: std::mem::take(&mut before), html: [token, closing].concat(), link });
+            words.push(Word { before: std::mem::take(&mut before), html: [token, closing].concat(), setting });
         }
     }
     (words, before)
@@ -175,21 +194,22 @@ fn merged(old: &str, new: &str, budget: Budget) -> String {
     let ((was, _), (now, tail)) = (words(old), words(new));
     // A paragraph that is only wrapped differently reads the same.
     let has_fence = new.contains("<pre");
-    let keys = |words: &[Word]| -> Vec<String> {
-        let key = |word: &Word| {
-            let text = if word.html == "\n" && !has_fence { " " } else { &word.html };
-            [if word.starts_an_item() { "<" } else { "" }, word.link, text].concat()
-        };
-        words.iter().map(key).collect()
-    };
+    fn keys<'a>(words: &'a [Word<'a>], has_fence: bool) -> Vec<(bool, Setting<'a>, &'a str)> {
+        let text = |word: &'a Word| if word.html == "\n" && !has_fence { " " } else { word.html.as_str() };
+        words.iter().map(|word| (word.starts_an_item(), word.setting, text(word))).collect()
+    }
     let (mut html, mut deleted) = (String::new(), String::new());
-    for (is_change, gone, come) in joined(budget.diff(&keys(&was), &keys(&now)), &now) {
+    for (is_change, gone, come) in joined(budget.diff(&keys(&was, has_fence), &keys(&now, has_fence)), &now) {
         if is_change && !gone.is_empty() {
             let is_whole_item = was[gone.start].starts_an_item() && was.get(gone.end).is_none_or(Word::starts_an_item);
             let class = if is_whole_item && come.is_empty() { "gone apart" } else { "gone" };
             let gap = |word: &Word| if word.before.contains('\n') || word.before.contains("<td") { " " } else { "" };
+            // The style sheet shows where a link that has gone led to.
+            let link = was[gone.clone()].iter().map(|word| word.setting.link).find(|link| !new.contains(link));
+            let address = link.and_then(|link| link.split_once(" href=\"")?.1.split('"').next());
+            let address = address.map(|address| format!(" data-address=\"{address}\"")).unwrap_or_default();
             let text: String = was[gone].iter().flat_map(|word| [gap(word), &word.html]).collect();
-            deleted = format!("<del class=\"{class}\">{text}</del>");
+            deleted = format!("<del class=\"{class}\"{address}>{text}</del>");
         }
         for (index, word) in now[come.clone()].iter().enumerate() {
             let is_open = is_change && index > 0;
