@@ -143,6 +143,7 @@ async function threeRounds(box, git, content, { pick, noteInPage, checkChanges }
   const { notes } = (await (await tab(box)).watch(second.sessionId)).question.state;
   assert.equal(truth.check(notes, made).size, 3);
   assert.equal(await page.locator(".note-card .sides").count(), notes.filter(({ outdated }) => outdated).length);
+  await button(page, "Changed by the agent").click();
   await takeNotes(page, second.sessionId, 2, side);
 
   nextRound(3);
