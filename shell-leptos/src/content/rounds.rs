@@ -129,7 +129,8 @@ pub fn view(session: Session) -> AnyView {
     on_cleanup(move || listener.remove());
     let change = Memo::new(move |_| session.standing.read().change);
     Effect::new(move || {
-        change.track();
+        // A memo that has never been read follows nothing, so tracking it would not do.
+        change.get();
         session.round.track();
         rounds.note_seen(session);
     });
@@ -147,7 +148,7 @@ pub fn view(session: Session) -> AnyView {
     let (list, has_failed) = (RwSignal::new(Vec::<Round>::new()), RwSignal::new(false));
     let is_online = Memo::new(move |_| session.hub.link.get() == Link::Online);
     Effect::new(move |before: Option<()>| {
-        is_online.track();
+        is_online.get();
         fetch(session, lens, has_failed, before.is_none());
     });
     let extent = Memo::new(move |_| {
