@@ -34,6 +34,10 @@ fn a_change_out_of_sight_holds_the_answer_through_a_reload_until_its_notice_is_p
     assert!(!is_taken(&mut world, 0));
     assert!(world.act(0, Act::Acknowledge).contains(&Effect::Reveal(Part::Line { block: 0, line: 3 })));
     assert!(is_taken(&mut world, 0));
+    // What was seen is kept for a next round, for as long as the question is listed.
+    assert_eq!(world.stored().len(), 1);
+    world.act(0, Act::Clear);
+    world.settle();
     assert_eq!(world.stored().len(), 0);
 }
 
