@@ -48,6 +48,17 @@ test("j and k change the question, and an answer moves on to the next", async (t
   assert.equal((await state(second)).status, "active");
 });
 
+test("a question that blocks its agent goes to the top, and the selection stays", async (t) => {
+  const { term, asker, create } = await asked(t, CHOICE);
+  const sessionId = await create({ title: "Deploy now?", actions: ["Yes please", "Later"] });
+  const waited = asker.ending(sessionId);
+  await term.shows(/● Deploy now\?.*agent blocked\n ● Which cache\?[^]*1 {2}Redis/);
+  term.press("k");
+  await term.shows("1  Yes please");
+  term.press("2");
+  assert.equal((await waited).output.choice, "later");
+});
+
 test("a comment goes at once with Ctrl-S, and one that is kept goes with the answer", async (t) => {
   const { term, asker, id, output } = await asked(t, CHOICE);
   term.type("cIs 1 enough?\rOr 2?");

@@ -4,6 +4,7 @@ import { test } from "node:test";
 
 import { SILENCE, bash, codexTranscript, hook } from "../hooks/support.mjs";
 import { hubStatus } from "../support/agent.mjs";
+import { onTerminal } from "../support/pty.mjs";
 import { sandbox } from "../support/sandbox.mjs";
 import { CHOICE, asked, openInbox, pause } from "./support.mjs";
 
@@ -54,6 +55,19 @@ test("meant: a sentence or a paste outside a field neither answers nor quits", a
   assert.equal((await state()).status, "active");
 });
 
+test("meant: a key that was typed ahead, or while the screen is too small to read, answers nothing", async (t) => {
+  const { box, term, state } = await asked(t, CHOICE);
+  const late = onTerminal(box, [], { shell: 'echo ready; read -r go; exec "$AGENTUI" inbox' });
+  await late.shows("ready");
+  late.press("Enter", "1");
+  await late.shows("1  Redis");
+  term.resize(20, 5);
+  await term.shows("The terminal is too");
+  term.press("1");
+  await pause();
+  assert.equal((await state()).status, "active");
+});
+
 test("meant: the cursor does not pass to another option when the agent takes its own away", async (t) => {
   const { term, update } = await asked(t, CHOICE);
   await term.goTo("Memcached");
@@ -75,6 +89,20 @@ test("delivered: words outlive the program, and stay when the agent ends the que
   await again.shows("ended before this was sent");
   again.type(", quite 1");
   await again.shows(/ended before this was sent:\n.*Half a thought, quite 1\n/);
+});
+
+test("delivered: a held note goes along, on its line, to the round that takes its question's place", async (t) => {
+  const { term, asker, id, output } = await asked(t, { ...CHOICE, content: "One.\n\nTwo." });
+  await term.goTo("Two.");
+  term.press("Enter", ..."Why?");
+  await term.shows("┃ Why?");
+  const next = { question: "And now?", details: "Zero.\n\nOne.\n\nTwo.", options: ["Yes", "No"], follows: id };
+  const { sessionId } = await asker.call("ui_ask", next);
+  await term.shows(/round 2.*Two\.\n +┃ Your note {2}line 5.*Why\?/s);
+  await pause();
+  term.press("1");
+  const [{ lines, text }] = (await output(sessionId)).annotations;
+  assert.deepEqual({ lines, text }, { lines: [5, 5], text: "Why?" });
 });
 
 test("delivered: two terminals share a draft", async (t) => {

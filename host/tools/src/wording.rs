@@ -49,7 +49,7 @@ pub fn after_creating(created: &Created) -> Value {
     let Standing { id, url, port, app_port, needs_token, .. } = &created.standing;
     let collect = format!("Carry on with work that does not depend on it, then call ui_wait with sessionId \"{id}\".");
     if created.has_audience {
-        return json!({ "next": format!("The question is in the person's browser, at {url}. {collect}") });
+        return json!({ "next": format!("The question is in the person's inbox, at {url}. {collect}") });
     }
     let unlock = if *needs_token { " Their browser needs the link from `agentui open` once." } else { "" };
     json!({

@@ -50,6 +50,8 @@ pub struct App {
     pub viewport: Viewport,
     pub editor: Option<Editor>,
     pub shows_help: bool,
+    /// Nothing of the question is drawn, so no key may act on it.
+    pub is_too_small: bool,
     /// Why the last key did nothing.
     pub notice: Option<&'static str>,
     /// What is wrong with this surface, as against the hub or a question.
@@ -90,6 +92,7 @@ impl App {
             viewport: Viewport::default(),
             editor: None,
             shows_help: false,
+            is_too_small: false,
             notice: None,
             fault: None,
             should_ring: false,
@@ -327,7 +330,7 @@ impl App {
 
     /// A terminal cannot tell whether it is hidden, so a change counts as in view only while someone is using it.
     fn is_looking(&self) -> bool {
-        self.has_focus && !self.shows_help && self.now() - self.present_at < WATCHED_FOR_MS
+        self.has_focus && !self.shows_help && !self.is_too_small && self.now() - self.present_at < WATCHED_FOR_MS
     }
 
     /// Tells the desk which changes the frame that was just drawn shows. True if that changed how the question stands.

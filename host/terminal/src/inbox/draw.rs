@@ -21,8 +21,8 @@ const SMALLEST: (u16, u16) = (24, 8);
 
 pub fn frame(frame: &mut Frame, app: &mut App) {
     let mut area = frame.area();
-    if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-        app.viewport.height = 0;
+    app.is_too_small = area.width < SMALLEST.0 || area.height < SMALLEST.1;
+    if app.is_too_small {
         return put(frame, area, wrap(&[Span::raw("The terminal is too small.")], area.width.into()));
     }
     put(frame, take_bottom(&mut area, 1), vec![indented(foot::hints(app, usize::from(frame.area().width) - 1))]);

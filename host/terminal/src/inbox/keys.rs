@@ -25,7 +25,7 @@ impl App {
             match input {
                 event::Event::Key(key) if key.kind != KeyEventKind::Release => {
                     // A terminal that does not mark a paste sends it as keys, all at once.
-                    let is_followed = matches!(batch.get(index + 1), Some(event::Event::Key(next)) if next.kind == KeyEventKind::Press);
+                    let is_followed = batch[index + 1..].iter().any(event::Event::is_key_press);
                     self.key(*key, is_followed);
                 }
                 event::Event::Paste(text) => self.paste(text),
@@ -43,6 +43,9 @@ impl App {
         if is_chord(key, 'c') {
             return self.leave(Left::Interrupted);
         }
+        if self.is_too_small {
+            return self.turn_keys_off();
+        }
         let (place, takes_single_keys) = (self.place(key), self.desk.takes_single_keys());
         if is_followed
             && matches!(key.code, KeyCode::Char('1'..='9'))
@@ -54,6 +57,7 @@ impl App {
         match verdict {
             _ if std::mem::take(&mut self.shows_help) => {}
             Some(Effect::Run(shortcut)) => self.run(shortcut, key),
+            Some(_) if is_chord(key, 's') && !takes_single_keys => self.notice = Some(KEYS_ARE_OFF),
             Some(_) => {}
             None if self.editor.is_some() => self.type_key(key),
             None if place == Place::Field => self.start_typing(key),
@@ -138,7 +142,7 @@ impl App {
         }
     }
 
-    /// For when a field has closed by itself. A terminal cannot tell a held key from a new press.
+    /// For when a key may have been meant for something else. A terminal cannot tell a held key from a new press.
     fn turn_keys_off(&mut self) {
         self.tell(Event::Typed);
     }

@@ -97,6 +97,11 @@ fn an_escape_is_dropped_from_prose_and_spelled_out_in_code() {
 }
 
 #[test]
+fn an_escape_hides_no_words() {
+    assert_eq!(drawn("Tidy up\x1b]0;title\x07 \x1b_and drop the table", 60), ["Tidy up _and drop the table"]);
+}
+
+#[test]
 fn a_table_too_wide_for_columns_is_written_a_row_at_a_time() {
     let source = "| Alphabet | Bravery | Charlie |\n|-|-|-|\n| one | two | three |";
     assert_eq!(

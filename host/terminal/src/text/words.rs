@@ -12,8 +12,19 @@ const TAB: &str = "    ";
 
 /// Escape sequences are dropped, and what could reorder or hide words is named. Line breaks stay, for [`super::wrap`].
 pub fn prose(text: &str, style: Style) -> Vec<Span> {
-    let text = plain_text::clean(text).replace('\t', " ");
+    let text = plain_text::clean(&with_words_freed(text)).replace('\t', " ");
     cut(&text, Setting::Prose, Vec::new(), |_| style)
+}
+
+/// Some sequences run on to a terminator. One with words in it loses only its escape, so that it hides none of them.
+fn with_words_freed(text: &str) -> String {
+    let has_words = |sequence: &str| {
+        sequence.starts_with([']', 'P', 'X', '^', '_'])
+            && sequence.split(['\x07', '\n']).next().is_some_and(|inside| inside.contains(' '))
+    };
+    let mut pieces = text.split('\x1b');
+    let first = pieces.next();
+    first.into_iter().chain(pieces.flat_map(|piece| [if has_words(piece) { "" } else { "\x1b" }, piece])).collect()
 }
 
 /// The same, with what stands between backticks set as code, as the page does for titles and options.

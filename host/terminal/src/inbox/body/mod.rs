@@ -124,6 +124,8 @@ impl Body {
     pub fn find(&self, spot: &Spot) -> Option<usize> {
         match spot {
             Spot::Entry(fingerprint, entry) => self.block(*fingerprint)?.items.get(*entry).copied(),
+            // These are at the end, below what may be a million lines.
+            Spot::Comment | Spot::Button(_) => self.items.iter().rposition(|item| item.spot.as_ref() == Some(spot)),
             _ => self.items.iter().position(|item| item.spot.as_ref() == Some(spot)),
         }
     }
