@@ -39,8 +39,9 @@ pub struct App {
     /// It shows one question and no list, and is left when that ends.
     pub is_single: bool,
     pub selected: Option<String>,
-    /// The selected question is about to show, and the person did not turn to it.
+    /// The person did not turn to the selected question.
     is_unasked: bool,
+    has_been_drawn: bool,
 
     pub body: Body,
     cache: Cache,
@@ -85,6 +86,7 @@ impl App {
             is_single: only.is_some(),
             selected: None,
             is_unasked: false,
+            has_been_drawn: false,
             body: Body::default(),
             cache: Cache::default(),
             is_outdated: false,
@@ -170,9 +172,6 @@ impl App {
                 if version(self) != before {
                     self.viewport.forget_passed();
                 }
-                if self.desk.open().is_some() && std::mem::take(&mut self.is_unasked) {
-                    self.tell(Event::Disturbed);
-                }
                 if !had_unsent && !self.desk.unsent().is_empty() {
                     self.lay_out();
                     self.viewport.page(&self.body, isize::MAX);
@@ -218,8 +217,18 @@ impl App {
         let answerable: Vec<_> = list::answerable(&self.desk).into_iter().map(|row| row.id.clone()).collect();
         self.passed_over = if id.as_ref().is_some_and(|id| answerable.contains(id)) { Vec::new() } else { answerable };
         (self.selected, self.is_unasked, self.move_on_at) = (id.clone(), false, None);
+        self.has_been_drawn = false;
         self.viewport.restart();
         self.tell(Event::Follow(id));
+    }
+
+    /// Call it after each frame. True if that was the selected question's first.
+    pub fn note_frame(&mut self) -> bool {
+        let is_first = self.desk.open().is_some() && !std::mem::replace(&mut self.has_been_drawn, true);
+        if is_first && self.is_unasked {
+            self.tell(Event::Disturbed);
+        }
+        is_first
     }
 
     pub fn note_presence(&mut self) {

@@ -37,6 +37,16 @@ impl App {
         }
     }
 
+    /// For keys that came while a long question was being laid out, which must not answer it unread.
+    pub fn take_blind_input(&mut self, batch: &[event::Event]) {
+        let could_answer =
+            |key: KeyEvent| matches!(key.code, KeyCode::Char('1'..='9') | KeyCode::Enter) || is_chord(key, 's');
+        if batch.iter().filter_map(event::Event::as_key_event).any(could_answer) {
+            self.turn_keys_off();
+        }
+        self.take_input(batch);
+    }
+
     fn key(&mut self, key: KeyEvent, is_followed: bool) {
         self.note_presence();
         (self.notice, self.quit_at) = (None, None);

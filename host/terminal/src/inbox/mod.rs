@@ -68,6 +68,12 @@ async fn visit(mut app: App, mut interrupts: Interrupts) -> anyhow::Result<Visit
         if show(&mut screen, &mut app).is_err() {
             app.leave(Left::Signalled(HUNG_UP));
         }
+        if app.note_frame()
+            && let Some(batch) = screen.waiting_input()
+        {
+            app.take_blind_input(&batch);
+            continue;
+        }
         let rest = Duration::from_millis((app.next_tick() - app.now()).max(1) as u64);
         let is_leaving = app.is_leaving();
         let news = async {
@@ -81,12 +87,7 @@ async fn visit(mut app: App, mut interrupts: Interrupts) -> anyhow::Result<Visit
             biased;
             code = interrupts.next() => app.leave(Left::Signalled(code)),
             input = screen.input(), if !is_leaving => match input {
-                Some(batch) => {
-                    app.take_input(&batch);
-                    while let Some(batch) = screen.waiting_input() {
-                        app.take_input(&batch);
-                    }
-                }
+                Some(batch) => app.take_input(&batch),
                 None => app.leave(Left::Signalled(HUNG_UP)),
             },
             news = news => app.hear(news),

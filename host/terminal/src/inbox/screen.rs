@@ -66,14 +66,16 @@ impl Screen {
         Ok(screen)
     }
 
-    /// The events that came together. `None` once the terminal has gone.
+    /// All the events that have come, so that a slow frame is not followed by one for each key. `None` once the
+    /// terminal has gone.
     pub async fn input(&mut self) -> Option<Vec<Event>> {
-        self.input.recv().await
+        let first = self.input.recv().await?;
+        Some([first, self.waiting_input().unwrap_or_default()].concat())
     }
 
-    /// What has come already, so that a slow frame is not followed by one for each key.
     pub fn waiting_input(&mut self) -> Option<Vec<Event>> {
-        self.input.try_recv().ok()
+        let events: Vec<_> = std::iter::from_fn(|| self.input.try_recv().ok()).flatten().collect();
+        (!events.is_empty()).then_some(events)
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
