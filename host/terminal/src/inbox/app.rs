@@ -177,7 +177,7 @@ impl App {
                     self.viewport.page(&self.body, isize::MAX);
                 }
                 if is_first_greeting {
-                    self.storage.sweep(|id| list::open(&self.desk).iter().any(|row| row.id == id));
+                    self.storage.sweep(|id| self.desk.open_rows().iter().any(|row| row.id == id));
                 }
                 self.choose_a_question(!is_first_greeting);
             }
@@ -199,7 +199,7 @@ impl App {
             return;
         }
         let first =
-            list::answerable(&self.desk).into_iter().chain(list::open(&self.desk)).next().map(|row| row.id.clone());
+            list::answerable(&self.desk).into_iter().chain(self.desk.open_rows()).next().map(|row| row.id.clone());
         if first != self.selected {
             if is_surprise { self.select_unasked(first) } else { self.select(first) }
         }

@@ -105,7 +105,7 @@ fn draw_list(frame: &mut Frame, app: &App, area: &mut Rect) {
         false if app.selected.is_none() => usize::from(area.height) / 2,
         // Finished questions take no room from the one being answered.
         false => {
-            list::open(&app.desk).len().max(selected.map_or(0, |place| place + 1)).min(usize::from(area.height) / 5)
+            app.desk.open_rows().len().max(selected.map_or(0, |place| place + 1)).min(usize::from(area.height) / 5)
         }
     };
     let count = wanted.min(rows.len());

@@ -9,7 +9,7 @@ use crate::text::{Line, Span, fit, prose, quoting_code, style, width_of};
 
 /// The questions that are waiting, then the stale ones, then the finished ones with the latest first.
 pub fn rows(desk: &Desk) -> Vec<&Row> {
-    let mut rows = open(desk);
+    let mut rows = desk.open_rows();
     rows.sort_by_key(|row| is_stale(desk, row));
     let mut finished: Vec<_> = desk.inbox().rows.iter().filter(|row| row.card.ending.is_some()).collect();
     finished.sort_by_key(|row| -row.card.updated_at);
@@ -17,7 +17,7 @@ pub fn rows(desk: &Desk) -> Vec<&Row> {
 }
 
 pub fn waiting(desk: &Desk) -> Vec<&Row> {
-    open(desk).into_iter().filter(|row| !is_stale(desk, row)).collect()
+    desk.open_rows().into_iter().filter(|row| !is_stale(desk, row)).collect()
 }
 
 /// Without the cards that only a client's own terminal can answer.
@@ -26,8 +26,7 @@ pub fn answerable(desk: &Desk) -> Vec<&Row> {
 }
 
 pub fn is_stale(desk: &Desk, row: &Row) -> bool {
-    row.card.is_stale(clock::now(), desk.inbox().stale_after_ms)
-        && !(row.stance() == agentui_core::activity::Stance::Blocked)
+    row.card.is_stale(clock::now(), desk.inbox().stale_after_ms) && !desk.is_blocking(&row.id)
 }
 
 /// The agent's name and its project.
@@ -49,7 +48,7 @@ fn status(desk: &Desk, row: &Row) -> Vec<Span> {
         None if matches!(standing.change, Change::Arriving | Change::Unseen) => prose("changed", style::WARNING),
         None if row.is_in_terminal() => prose("in its terminal", style::WARNING),
         None if standing.has_draft => prose("draft", style::ACCENT),
-        None if (row.stance() == agentui_core::activity::Stance::Blocked) => prose("agent blocked", style::GOOD),
+        None if desk.is_blocking(&row.id) => prose("agent blocked", style::GOOD),
         None if is_stale(desk, row) => prose("stale", style::FAINT),
         None => prose(&wording::age(clock::now() - row.card.created_at), style::FAINT),
     }
@@ -73,11 +72,4 @@ pub fn draw(desk: &Desk, row: &Row, is_selected: bool, width: usize, is_tall: bo
     let (asker_width, status_width) = (if width >= 70 { width * 3 / 10 } else { 0 }, STATUS_WIDTH.min(width / 4));
     let title = title(width.saturating_sub(asker_width + status_width + 1));
     vec![[title, fit(&asker[..], asker_width), status(status_width)].concat().into()]
-}
-
-/// The open questions, oldest first.
-pub fn open(desk: &Desk) -> Vec<&Row> {
-    let mut rows: Vec<_> = desk.inbox().rows.iter().filter(|row| row.card.ending.is_none()).collect();
-    rows.sort_by_key(|row| row.card.created_at);
-    rows
 }
