@@ -57,7 +57,13 @@ pub fn add_preview(body: &mut Body, from: &Sources) {
         let drawn = plan.panels.iter().filter(|panel| panel.view.draws() && from.open.definition.module.is_none());
         let titles: Vec<_> = drawn.map(|panel| &*panel.title).collect();
         body.add_gap();
-        let rows = evidence::only_in_browser("A live preview", &titles.join(", "), &from.link, from.width);
+        let preview = &from.open.definition.spec.preview;
+        let (kind, about) = match (&preview.url, &preview.path) {
+            (Some(url), _) => ("Your running app", url.clone()),
+            (None, Some(path)) => ("A mock-up", path.clone()),
+            (None, None) => ("A live preview", titles.join(", ")),
+        };
+        let rows = evidence::only_in_browser(kind, &about, &from.link, from.width);
         body.add_part(Part::Preview, |body| body.add_remark(rows));
     }
 }

@@ -1,5 +1,6 @@
 //! Notes with their threads, and the comments.
 
+use agentui_core::preview::app::styles;
 use agentui_core::question::{Author, Note, NoteStage, Reply};
 use agentui_core::text::{counted, truncate};
 
@@ -101,7 +102,8 @@ fn signed(author: &str, remark: &str, width: usize) -> Vec<Line> {
 }
 
 fn words_of(note: &Note, width: usize) -> Vec<Line> {
-    let text = Some(note.annotation.text.trim()).filter(|text| !text.is_empty());
+    let words = note.annotation.text.clone() + &styles::in_words(&note.annotation.styles);
+    let text = Some(words.trim()).filter(|text| !text.is_empty());
     let mut rows = text.map(|text| wrap(&prose(text, style::PLAIN), width)).unwrap_or_default();
     if let Some(suggestion) = &note.annotation.suggestion {
         rows.push(
