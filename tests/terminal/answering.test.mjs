@@ -75,6 +75,17 @@ test("a comment goes at once with Ctrl-S, and one that is kept goes with the ans
   assert.deepEqual([choice, ...comments.map(({ text }) => text)], ["redis", "Is 1 enough?\nOr 2?", "naïve 日本"]);
 });
 
+test("after Esc the keys are shortcuts again, and quitting says that words were not sent", async (t) => {
+  const { term } = await asked(t, CHOICE);
+  term.press("Tab", ..."hi");
+  await term.shows(/Comment: hi\n +▪ {2}Redis/);
+  await term.escape();
+  await term.shows("1  Redis");
+  term.press("q");
+  assert.equal((await term.exited).code, 0);
+  assert.match(term.screen(), /does not have what you wrote/);
+});
+
 test("Something else asks for words first", async (t) => {
   const box = await sandbox(t);
   const { exited } = box.start(["ask", "Which cache?", "--option", "Redis", "--option", "Memcached"]);

@@ -68,6 +68,11 @@ test("notes on a diff and on a document say where they are", async (t) => {
   await note("Both");
   await term.goTo("Second");
   await note("Why?");
+  term.press("Ctrl-X");
+  await term.lacks("┃ Why?");
+  term.press("Ctrl-Z");
+  await term.shows("┃ Why?");
+  await term.escape();
   term.press("2");
   assert.deepEqual((await output()).annotations.map(place), [
     { file: "src/a.rs", side: "old", lines: [8, 8], quote: "    old(1);", text: "Still used" },
@@ -79,9 +84,9 @@ test("notes on a diff and on a document say where they are", async (t) => {
 test("a note can go early, be answered by the agent, and be answered again and resolved", async (t) => {
   const { term, asker, id, update, output } = await asked(t, review({ kind: "diff", value: DIFF }));
   await term.goTo("more()");
-  term.press("Enter", ..."Needed?", "Ctrl-T", "Backspace", ..."?;", "Ctrl-S");
+  term.press("Enter", ..."Needed?", "Ctrl-T", "Backspace", ..."?;", "Tab", "Ctrl-S");
   const { events } = await asker.call("ui_wait", { sessionId: id, wakeOn: ["comment"], timeoutMs: 20_000 });
-  assert.match(JSON.stringify(events), /"text":"Needed\?","suggestion":" {4}more\(\)\?;"/);
+  assert.match(JSON.stringify(events), /"text":"Needed\?","suggestion":" {4}more\(\)\?;\\t"/);
   await update({ replies: [{ to: "n1", text: "It **flushes**." }] });
   await term.shows(/more\(\);\n.*Your note.*Needed\?.*┃ Claude Code\n +┃ It flushes\./s);
   await pause();

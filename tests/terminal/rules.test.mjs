@@ -1,6 +1,7 @@
 // The five rules of an answer, and hooks' cards.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { SILENCE, bash, codexTranscript, hook } from "../hooks/support.mjs";
 import { hubStatus } from "../support/agent.mjs";
@@ -23,25 +24,82 @@ test("seen: no answer goes until the agent's change has been in view", async (t)
   assert.equal((await state()).status, "active");
   await term.goTo("drop the table");
   assert.match(term.cursor(), /▌/);
-  await term.lacks("Ctrl-G goes there");
+  await term.lacks("Ctrl-G");
   term.press("1");
   assert.equal((await output()).choice, "approve");
 });
 
-test("seen: a changed image is never in view here, so it takes Ctrl-G", async (t) => {
-  const image = (size) =>
-    `data:image/svg+xml;base64,${btoa(`<svg xmlns="http://www.w3.org/2000/svg" width="${size}"/>`)}`;
-  const spec = (size) => ({ ...CHOICE, content: [{ kind: "image", dataUri: image(size) }] });
-  const { term, update, output } = await asked(t, spec(1));
-  await update({ spec: spec(2) });
-  await term.shows("Ctrl-G goes there");
+test("seen: Ctrl-G stops at each change before it vouches for any", async (t) => {
+  const spec = (word) => ({
+    ...CHOICE,
+    content: ["one", "two"].map((name) => `${"- filler\n".repeat(30)}- ${name} ${word}`),
+  });
+  const { term, update, state } = await asked(t, spec("old"));
+  await update({ spec: spec("new") });
+  await term.shows("in 2 places out of view");
+  term.press("Ctrl-G");
+  await term.shows(/▌• one new.*in 1 place out of view/s);
   await pause();
   term.press("1");
   await term.shows("Not sent: first look");
+  assert.equal((await state()).status, "active");
   term.press("Ctrl-G");
-  await term.lacks("Ctrl-G goes there");
+  await term.shows("▌• two new");
+  await term.lacks("Ctrl-G");
+});
+
+const picture = (size) =>
+  `data:image/svg+xml;base64,${btoa(`<svg xmlns="http://www.w3.org/2000/svg" width="${size}"/>`)}`;
+
+for (const [place, fields] of Object.entries({
+  block: (image) => ({ content: [{ kind: "image", dataUri: image }] }),
+  option: (image) => ({ actions: [{ label: "Redis", image }, "Memcached"] }),
+  control: (image) => ({ controls: [{ id: "logo", options: [{ value: "a", image }] }] }),
+})) {
+  test(`seen: a changed picture in a question's ${place} is never in view here, so it takes Ctrl-G`, async (t) => {
+    const { term, update, output } = await asked(t, { ...CHOICE, ...fields(picture(1)) });
+    await update({ spec: { ...CHOICE, ...fields(picture(2)) } });
+    await term.shows("Ctrl-G counts it as seen");
+    await pause();
+    term.press("1");
+    await term.shows("Not sent: first look");
+    term.press("Ctrl-G");
+    await term.lacks("Ctrl-G");
+    term.press("1");
+    assert.equal((await output()).choice, "redis");
+  });
+}
+
+test("seen: a digit first shows an option whose label was cut short", async (t) => {
+  const actions = ["staging", "production"].map((place) => `Apply the migration, and run the whole suite, on ${place}`);
+  const { term, state, output } = await asked(t, { ...plan("step"), actions });
+  await term.shows(/1 Apply.*… 2 Apply.*…/);
+  term.press("2");
+  await term.shows(/on production.*press its digit again/s);
+  assert.equal((await state()).status, "active");
+  term.press("2");
+  assert.match((await output()).choice, /production/);
+});
+
+test("meant: a Tab in a comment, a paste that is not marked and a digit in a ranking answer nothing", async (t) => {
+  const { term, state } = await asked(t, { ...CHOICE, controls: [{ id: "order", type: "rank", options: ["a", "b"] }] });
+  term.press("Tab");
+  await term.shows("▪  Redis");
   term.press("1");
-  assert.equal((await output()).choice, "redis");
+  await pause();
+  term.type("\t\t\rsecond row\r");
+  await pause();
+  await term.goTo("Comment", "Up");
+  term.type("Steps:\r\t");
+  await term.until(() => term.cursor().includes("Redis"));
+  term.press("2");
+  await term.shows("so it did nothing");
+  assert.equal((await state()).status, "active");
+});
+
+test("same: a text that will be sent shows what is hidden in it", async (t) => {
+  const { term } = await asked(t, { title: "Run?", controls: [{ id: "cmd", default: "ls\x1b]x;rm\x07" }] });
+  await term.shows("ls<U+001B>]x;rm<U+0007>");
 });
 
 test("meant: a sentence or a paste outside a field neither answers nor quits", async (t) => {
@@ -50,6 +108,10 @@ test("meant: a sentence or a paste outside a field neither answers nor quits", a
     term.type(sentence);
     await pause();
   }
+  term.press("2");
+  await sleep(20);
+  term.type(" things");
+  await pause();
   term.paste("1\n2\n");
   await term.shows(/Comment: 1\n +2\n/);
   assert.equal((await state()).status, "active");

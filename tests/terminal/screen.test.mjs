@@ -95,6 +95,10 @@ test("a question with ten views and twelve controls fits 80 by 24, and survives 
     await term.until(cols < 24 ? () => /^The\nterminal/.test(term.screen()) : fills);
   }
   await term.shows(/How should the “answer sent” toast look\?.*Accent +██ #4a5bd9.*▪ Build it/s);
+  term.emulator.write("\x1b[2;1Hnoise");
+  await term.shows("noise");
+  term.press("Ctrl-L");
+  await term.lacks("noise");
   term.press("?");
   await term.shows(/1 to 9.*Quit\. What you have not sent is kept/s);
 });

@@ -162,7 +162,11 @@ impl App {
     pub fn cross_out(&mut self) {
         let Some(id) = self.open_id() else { return };
         match (self.viewport.spot.clone(), self.rejectable_file()) {
-            (Spot::Held(key), _) => self.act(Act::RemoveNote(key)),
+            (Spot::Held(key), _) => {
+                self.removed_note = self.desk.notes().into_iter().rfind(|note| note.key == key);
+                self.act(Act::RemoveNote(key));
+                self.notice = Some("The note is removed. Ctrl-Z brings it back.");
+            }
             (Spot::Thread(thread), _) => {
                 let is_resolved =
                     self.desk.notes().iter().any(|note| note.annotation.id == thread && note.annotation.resolved);
@@ -173,6 +177,12 @@ impl App {
                 self.act(Act::RejectFile(file, !is_rejected));
             }
             (_, None) => {}
+        }
+    }
+
+    pub fn bring_note_back(&mut self) {
+        if let Some(note) = self.removed_note.take() {
+            self.act(Act::AddNote(Box::new(note)));
         }
     }
 

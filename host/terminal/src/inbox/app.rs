@@ -5,10 +5,8 @@ use std::time::Instant;
 
 use agentui_base::data_dir::DataDir;
 use agentui_client::Client;
-use agentui_core::content::Block;
-use agentui_core::desk::{Act, Desk, Effect, Event, Field, Link, Part, Target};
-use agentui_core::hook::WATCHED_FOR_MS;
-use agentui_core::question::Timestamp;
+use agentui_core::desk::{Act, Desk, Draft, Effect, Event, Field, Link, Target};
+use agentui_core::question::{Note, Timestamp};
 use agentui_core::wire::ToTab;
 
 use super::Left;
@@ -17,6 +15,7 @@ use super::computing::Computing;
 use super::editor::{Editor, Slot};
 use super::link::{Connection, News};
 use super::list;
+use super::meaning::Deed;
 use super::storage::Storage;
 use super::viewport::Viewport;
 
@@ -60,15 +59,20 @@ pub struct App {
     pub should_ring: bool,
 
     /// When the person started this or last pressed a key.
-    present_at: Timestamp,
+    pub present_at: Timestamp,
     pub has_focus: bool,
     /// A key has come since the hub was lost, so it is wanted even if it was stopped.
     wants_hub: bool,
     /// The questions that were waiting when the person turned to a finished one, and which do not draw them away.
     passed_over: Vec<String>,
     move_on_at: Option<Timestamp>,
-    /// A `q` that no other key follows by then was no start of a word.
-    pub quit_at: Option<Timestamp>,
+    /// What a key will do, and when, unless it turns out to start a sentence.
+    pub waiting_key: Option<(Timestamp, Deed)>,
+    pub escaped_from: Option<Spot>,
+    pub removed_note: Option<Note>,
+    /// The edge below the question has no room for all of the options' labels.
+    pub are_options_cut: bool,
+    pub should_repaint: bool,
     leaving: Option<(Left, Timestamp)>,
 }
 
@@ -103,7 +107,11 @@ impl App {
             wants_hub: false,
             passed_over: Vec::new(),
             move_on_at: None,
-            quit_at: None,
+            waiting_key: None,
+            escaped_from: None,
+            removed_note: None,
+            are_options_cut: false,
+            should_repaint: false,
             leaving: None,
         };
         app.tell(Event::Tick);
@@ -151,7 +159,7 @@ impl App {
                 Effect::Glide(_) => {}
                 Effect::Focus(id, target) if self.open_id().as_ref() == Some(&id) => self.focus(target),
                 Effect::Focus(..) => {}
-                Effect::Reveal(part) => self.reveal(&part),
+                Effect::Reveal(part) => self.viewport.show(&self.body, self.body.rows_of(&part).start),
                 Effect::Run(_) | Effect::SwallowKey => verdict = Some(effect),
             }
         }
@@ -217,7 +225,7 @@ impl App {
         let answerable: Vec<_> = list::answerable(&self.desk).into_iter().map(|row| row.id.clone()).collect();
         self.passed_over = if id.as_ref().is_some_and(|id| answerable.contains(id)) { Vec::new() } else { answerable };
         (self.selected, self.is_unasked, self.move_on_at) = (id.clone(), false, None);
-        self.has_been_drawn = false;
+        (self.has_been_drawn, self.removed_note, self.escaped_from) = (false, None, None);
         self.viewport.restart();
         self.tell(Event::Follow(id));
     }
@@ -249,7 +257,7 @@ impl App {
         let is_looking = self.is_looking() && self.desk.unseen().iter().any(|sight| sight.part.is_some());
         let own = [
             self.move_on_at,
-            self.quit_at,
+            self.waiting_key.as_ref().map(|(at, _)| *at),
             self.leaving.map(|(_, until)| until),
             is_looking.then(|| self.now() + LOOK_EVERY_MS),
         ];
@@ -262,8 +270,8 @@ impl App {
             self.read_storage();
             self.tell(Event::Tick);
         }
-        if self.quit_at.take_if(|at| *at <= now).is_some() {
-            self.leave(Left::Postponed);
+        if let Some((_, deed)) = self.waiting_key.take_if(|(at, _)| *at <= now) {
+            self.carry_out(deed);
         }
         if self.move_on_at.take_if(|at| *at <= now).is_some()
             && let Some(next) = self.next_after_ending()
@@ -301,6 +309,9 @@ impl App {
     /// Brings everything in line with the desk, after any event.
     pub fn settle(&mut self) {
         if let Some(taken) = self.editor.take_if(|editor| !editor.follow(&self.desk)) {
+            if self.has_only_blank_notes() {
+                self.act(Act::Discard);
+            }
             self.act(Act::FieldTaken(taken.slot.field(), taken.text()));
         }
         if self.is_outdated {
@@ -312,6 +323,13 @@ impl App {
         } else if !self.is_single && self.move_on_at.is_none() && self.next_after_ending().is_some() {
             self.move_on_at = Some(self.now() + PAUSE_BEFORE_NEXT_MS);
         }
+    }
+
+    /// The open question has ended, and all that it left unsent is a note that was never written.
+    fn has_only_blank_notes(&self) -> bool {
+        let Some(id) = self.open_id().filter(|id| self.desk.has_ended(id)) else { return false };
+        let draft = self.desk.draft(&id);
+        draft.notes.iter().all(Note::is_blank) && Draft { notes: Vec::new(), ..draft.clone() } == Draft::default()
     }
 
     pub fn take_results(&mut self) {
@@ -337,44 +355,6 @@ impl App {
         }
     }
 
-    /// A terminal cannot tell whether it is hidden, so a change counts as in view only while someone is using it.
-    fn is_looking(&self) -> bool {
-        self.has_focus && !self.shows_help && !self.is_too_small && self.now() - self.present_at < WATCHED_FOR_MS
-    }
-
-    /// Tells the desk which changes the frame that was just drawn shows. True if that changed how the question stands.
-    pub fn look(&mut self) -> bool {
-        let (Some(open), mut sights) = (self.desk.open(), self.desk.unseen()) else { return false };
-        if sights.is_empty() {
-            return false;
-        }
-        let (id, definition, is_looking) = (open.id.clone(), open.definition.clone(), self.is_looking());
-        // What only the page shows is never in view here. The person can still vouch for it.
-        let is_drawn = |part: &Part| match part {
-            Part::Preview => !definition.plan().opens_frame,
-            Part::Block(place) => !matches!(definition.spec.content.get(*place), Some(Block::Image(_))),
-            Part::Passage { .. } => false,
-            Part::Heading | Part::Actions | Part::Line { .. } | Part::Control(_) => true,
-        };
-        sights.retain(|sight| {
-            let part = sight.part.as_ref().filter(|part| is_looking && is_drawn(part));
-            part.is_some_and(|part| self.viewport.has_in_view(part, self.body.rows_of(part)))
-        });
-        let before = self.desk.standing(&id);
-        self.tell(Event::InView(sights));
-        self.desk.standing(&id) != before
-    }
-
-    fn reveal(&mut self, part: &Part) {
-        self.lay_out();
-        let first = self.body.item_at(self.body.rows_of(part).start);
-        self.viewport.jump_to(&self.body, first);
-        // The cursor never lands on a button unasked.
-        if matches!(self.viewport.spot, Spot::Button(_)) {
-            self.viewport.page(&self.body, 0);
-        }
-    }
-
     fn focus(&mut self, target: Target) {
         self.lay_out();
         let slot = match target {
@@ -390,7 +370,6 @@ impl App {
         let spot = match &slot {
             // These are written in the bar at the foot, and what they are about stays in view.
             Slot::Field(Field::Comment | Field::Reason) => return self.editor = Editor::open(slot, &self.desk),
-
             Slot::Field(Field::Note(key) | Field::Suggestion(key)) => Spot::Held(key.clone()),
             Slot::Field(Field::Control(id)) => Spot::Control(id.clone(), Facet::Value(0)),
             Slot::Entry(id, component) => Spot::Control(id.clone(), Facet::Value(*component)),

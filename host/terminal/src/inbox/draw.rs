@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use agentui_core::desk::{Link, Part};
+use agentui_core::spec::Action;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::app::App;
-use super::body::{self, Spot};
+use super::body::{self, Button, Spot};
 use super::editor::Editor;
 use super::{foot, list};
 use crate::text::{Line, Span, fit, hanging, prose, quoting_code, style, width_of, wrap};
@@ -30,7 +31,7 @@ pub fn frame(frame: &mut Frame, app: &mut App) {
         put(frame, take_top(&mut area, 1), vec![title(app, frame.area().width.into())]);
     }
     if app.shows_help {
-        return put(frame, area, help(area.width.into()));
+        return put(frame, area, help(area.width.into(), area.height.into()));
     }
     if !app.is_single {
         draw_list(frame, app, &mut area);
@@ -46,7 +47,9 @@ pub fn frame(frame: &mut Frame, app: &mut App) {
     put(frame, take_bottom(&mut area, messages.len()), messages);
     let edge = take_bottom(&mut area, 1);
     app.resize(width - GUTTER - 1, area.height.into());
-    put(frame, edge, vec![lower_edge(app, width)]);
+    let (lower_edge, is_cut) = lower_edge(app, width);
+    app.are_options_cut = is_cut;
+    put(frame, edge, vec![lower_edge]);
     put(frame, area, if app.desk.open().is_some() { question(app) } else { no_question(app, width) });
 }
 
@@ -89,11 +92,16 @@ fn title(app: &App, width: usize) -> Line {
     fit(&spans, width).into()
 }
 
-fn help(width: usize) -> Vec<Line> {
+fn help(width: usize, height: usize) -> Vec<Line> {
     let row = |(keys, meaning): &(&'static str, &'static str)| {
         hanging(fit(&[Span::styled(format!(" {keys}"), style::ACCENT)], 12), &[Span::raw(*meaning)], width)
     };
-    [Line::default()].into_iter().chain(foot::HELP.iter().flat_map(row)).collect()
+    let mut rows: Vec<_> = foot::HELP.iter().flat_map(row).collect();
+    if rows.len() > height {
+        rows.truncate(height - 1);
+        rows.push(Span::styled(" A taller terminal shows more.", style::FAINT).into());
+    }
+    rows
 }
 
 /// Takes its room out of `area`.
@@ -132,25 +140,35 @@ fn rule(left: Vec<Span>, right: Option<String>, width: usize) -> Line {
     [left, vec![line, right]].concat().into()
 }
 
-/// It has the options while they are out of view, and how far down the question is scrolled.
-fn lower_edge(app: &App, width: usize) -> Line {
-    let (in_view, total, mut options) = (app.viewport.rows(), app.body.height(), Vec::new());
-    let Some(open) = app.desk.open() else { return rule(options, None, width) };
-    let is_hidden = |action| {
-        app.body
-            .find(&Spot::Button(body::Button::of(action)))
-            .is_some_and(|item| !in_view.contains(&app.body.items[item].rows.start))
+/// It has the options while they are out of view, and how much is below. Also says whether any label is cut short.
+fn lower_edge(app: &App, width: usize) -> (Line, bool) {
+    const ROOM_FOR_COUNT: usize = 18;
+    let in_view = app.viewport.rows();
+    let mut options = app.desk.open().filter(|_| app.editor.is_none()).map(body::options).unwrap_or_default();
+    let is_hidden = |(_, action): &(_, Action)| {
+        let item = app.body.find(&Spot::Button(Button::of(action)));
+        item.is_some_and(|item| !in_view.contains(&app.body.items[item].rows.start))
     };
-    let (actions, digits) = (body::sole_or_declared(open), body::digits(open));
-    if actions.iter().any(is_hidden) && app.editor.is_none() {
-        for action in &actions {
-            let digit = digits.iter().find(|(_, known)| known.id == action.id).map_or('▪', |(digit, _)| *digit);
-            options.push(Span::styled(format!(" {digit} "), style::ACCENT.patch(style::STRONG)));
-            options.extend(quoting_code(&format!("{} ", action.label), style::PLAIN));
-        }
+    if !options.iter().any(is_hidden) {
+        options.clear();
     }
-    let below = total.checked_sub(in_view.end).filter(|rows| *rows > 0).map(|rows| format!("↓ {rows} more"));
-    rule(options, below, width)
+    let do_digits_pick = app.do_digits_pick();
+    let draw = |(digit, action): &(Option<char>, Action)| {
+        let key = format!(" {} ", digit.filter(|_| do_digits_pick).unwrap_or(body::NO_KEY));
+        [
+            vec![Span::styled(key, style::ACCENT.patch(style::STRONG))],
+            quoting_code(&format!("{} ", action.label), style::PLAIN),
+        ]
+        .concat()
+    };
+    let (mut labels, room): (Vec<_>, _) = (options.iter().map(draw).collect(), width.saturating_sub(ROOM_FOR_COUNT));
+    let is_cut = labels.iter().map(|label| width_of(label)).sum::<usize>() > room;
+    if is_cut {
+        let share = (room / labels.len()).max(8);
+        labels.iter_mut().for_each(|label| *label = fit(label, width_of(label).min(share)));
+    }
+    let below = app.body.height().checked_sub(in_view.end).filter(|rows| *rows > 0);
+    (rule(labels.concat(), below.map(|rows| format!("↓ {rows} more")), width), is_cut)
 }
 
 fn question(app: &App) -> Vec<Line> {
@@ -174,6 +192,12 @@ fn question(app: &App) -> Vec<Line> {
                 () => " ",
             };
             let mark = if changed.iter().any(|rows| rows.contains(&place)) { "▌" } else { " " };
+            if place == item.rows.start
+                && matches!(item.spot, Some(Spot::Button(Button::Answer(_))))
+                && !app.do_digits_pick()
+            {
+                row.spans[0] = body::key(body::NO_KEY);
+            }
             if index == cursor && place == item.rows.start && matches!(item.spot, Some(Spot::Button(_))) {
                 row.spans.iter_mut().for_each(|span| span.style = span.style.patch(style::INVERSE));
             }

@@ -1,7 +1,10 @@
 //! The foot of the screen: what the person must know just now, and the keys that apply.
 
+use agentui_base::plain_text::one_line;
 use agentui_core::control::Kind;
 use agentui_core::desk::{Change, Field, Link};
+use agentui_core::spec::Action;
+use agentui_core::text::counted;
 use ratatui::style::Style;
 
 use super::app::App;
@@ -11,6 +14,9 @@ use crate::text::{Line, Span, prose, style, width_of, wrap};
 pub const HELP: &[(&str, &str)] = &[
     ("1 to 9", "Pick the option that shows this digit"),
     ("j k n", "The question below, the one above, the next that is waiting"),
+    ("c", "Write a comment. Esc keeps it for your answer"),
+    ("d", "Dismiss the question"),
+    ("q Ctrl-C", "Quit. What you have not sent is kept"),
     ("↑ ↓", "Move the cursor. PgUp, PgDn, Home and End scroll"),
     ("Tab", "The next control, note or option. Shift-Tab goes back"),
     ("] [", "The next file or hunk of a diff, and the one before"),
@@ -21,10 +27,8 @@ pub const HELP: &[(&str, &str)] = &[
     ("Ctrl-S", "Submit the form, or send the comment or note being written"),
     ("Ctrl-T", "In a note, suggest a replacement for its lines"),
     ("Ctrl-X", "Remove a note, resolve a thread, or reject a file"),
-    ("Ctrl-G", "Go to what the agent changed, and count it as seen"),
-    ("c", "Write a comment. Esc keeps it for your answer"),
-    ("d", "Dismiss the question"),
-    ("q Ctrl-C", "Quit. What you have not sent is kept"),
+    ("Ctrl-L", "Draw the screen again"),
+    ("Ctrl-G", "Go to the next change, and after the last count all as seen"),
 ];
 
 /// The most pressing come first, since a small screen may cut the rest.
@@ -45,7 +49,13 @@ pub fn messages(app: &App, width: usize) -> Vec<Line> {
         match standing.change {
             Change::None => {}
             Change::Arriving | Change::Unseen => {
-                say(Some("Changed by the agent, where ▌ marks it. Ctrl-G goes there."), style::WARNING)
+                let text = match app.changes_ahead().len() {
+                    0 => "Changed by the agent, where ▌ marks it. Ctrl-G counts it as seen.".to_owned(),
+                    count => {
+                        format!("Changed by the agent, in {} out of view. Ctrl-G goes there.", counted(count, "place"))
+                    }
+                };
+                say(Some(&text), style::WARNING);
             }
             Change::Seen => say(Some("Changed by the agent, where ▌ marks it."), style::FAINT),
         }
@@ -71,23 +81,31 @@ pub fn messages(app: &App, width: usize) -> Vec<Line> {
 
 /// As many as fit, and always the last.
 pub fn hints(app: &App, width: usize) -> Line {
-    let draw = |(key, meaning): (&'static str, &'static str)| {
+    let draw = |(key, meaning): (&'static str, &str)| {
         [Span::styled(key, style::ACCENT), Span::styled(format!(" {meaning}  "), style::FAINT)]
     };
-    let mut hints: Vec<_> = applicable(app).into_iter().map(draw).collect();
+    let is_one_of_several = app.desk.open().is_some_and(|open| open.definition.spec.actions.len() > 1);
+    let name = |action: Action| if is_one_of_several { one_line(&action.label, 16) } else { "submit".to_owned() };
+    let submit = app.submit_action().map(name);
+    let mut hints: Vec<_> = applicable(app, submit.as_deref()).into_iter().map(draw).collect();
     while hints.len() > 1 && width_of(hints.as_flattened()) > width + 2 {
         hints.remove(hints.len() - 2);
     }
     hints.concat().into()
 }
 
-fn applicable(app: &App) -> Vec<(&'static str, &'static str)> {
+/// `submit` names what Ctrl-S would press.
+fn applicable<'a>(app: &App, submit: Option<&'a str>) -> Vec<(&'static str, &'a str)> {
     let quit = ("q", if app.is_single { "later" } else { "quit" });
-    let submit = app.submit_button().map(|_| ("Ctrl-S", "submit"));
+    let submit = submit.map(|name| ("Ctrl-S", name));
     if app.shows_help {
         return vec![("Any key", "closes this")];
     } else if app.is_dismissing() {
-        return vec![("Enter", "dismiss"), ("Esc", "cancel")];
+        let has_words = app.editor.as_ref().is_some_and(|editor| !editor.area.is_empty());
+        return vec![
+            ("Enter", "dismiss"),
+            ("Esc", if has_words { "cancel, and keep these words for your answer" } else { "cancel" }),
+        ];
     } else if let Some(editor) = &app.editor {
         let (send, switch) = match editor.slot.field() {
             Field::Comment => (Some(("Ctrl-S", "send now")), None),
@@ -110,7 +128,7 @@ fn applicable(app: &App) -> Vec<(&'static str, &'static str)> {
             .chain([("Ctrl-C", quit.1)])
             .collect();
     }
-    let mut hints = at_cursor(app);
+    let mut hints: Vec<(_, &str)> = at_cursor(app);
     if app.takes_input() {
         hints.extend(submit.into_iter().chain([("Tab", "next")]));
         hints.extend(app.body.find(&Spot::Comment).map(|_| ("c", "comment")));
@@ -125,6 +143,7 @@ fn at_cursor(app: &App) -> Vec<(&'static str, &'static str)> {
     match (&app.viewport.spot, app.control_at_cursor()) {
         (Spot::Button(_), _) => vec![("Enter", "press")],
         _ if !app.takes_input() => Vec::new(),
+        _ if app.has_escaped() && app.slot_at_cursor().is_some() => vec![("Enter", "edit")],
         _ if app.bounds_at_cursor().is_some() => vec![("← →", "step"), ("0-9", "type"), reset],
         (_, Some((_, Facet::Label))) => vec![("↓", "options"), reset],
         (_, Some((control, _))) if matches!(control.kind, Kind::Rank(_)) => vec![("← →", "move up, down"), reset],

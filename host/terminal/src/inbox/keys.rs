@@ -1,22 +1,20 @@
 //! What each key does. The desk hears it first, and says whether it is a shortcut, typing, or to be ignored.
 
-use agentui_base::plain_text;
 use agentui_core::desk::{Act, Effect, Event, Field, Key, Place, Shortcut};
-use agentui_core::question::Timestamp;
-use agentui_core::spec::Style;
+use agentui_core::spec::{Action, Style};
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 use super::app::App;
 use super::body::{self, Button, Item, Spot};
 use super::editor::Slot;
+use super::meaning::{Company, Deed};
 use super::{Left, list};
 
-/// A `q` that another key follows within this time starts a word.
-const QUIT_AFTER_MS: Timestamp = 300;
 const KEYS_ARE_OFF: &str = "That key came straight after typing or a change, so it did nothing. Wait a second.";
 
 impl App {
-    pub fn take_input(&mut self, batch: &[event::Event]) {
+    /// `is_blind` says that it came before the question was first drawn.
+    pub fn take_input(&mut self, batch: &[event::Event], is_blind: bool) {
         self.read_storage();
         for (index, input) in batch.iter().enumerate() {
             if self.is_leaving() {
@@ -24,9 +22,7 @@ impl App {
             }
             match input {
                 event::Event::Key(key) if key.kind != KeyEventKind::Release => {
-                    // A terminal that does not mark a paste sends it as keys, all at once.
-                    let is_followed = batch[index + 1..].iter().any(event::Event::is_key_press);
-                    self.key(*key, is_followed);
+                    self.key(*key, Company::of(batch, index, is_blind));
                 }
                 event::Event::Paste(text) => self.paste(text),
                 event::Event::FocusGained => self.has_focus = true,
@@ -37,32 +33,23 @@ impl App {
         }
     }
 
-    /// For keys that came while a long question was being laid out, which must not answer it unread.
-    pub fn take_blind_input(&mut self, batch: &[event::Event]) {
-        let could_answer =
-            |key: KeyEvent| matches!(key.code, KeyCode::Char('1'..='9') | KeyCode::Enter) || is_chord(key, 's');
-        if batch.iter().filter_map(event::Event::as_key_event).any(could_answer) {
-            self.turn_keys_off();
-        }
-        self.take_input(batch);
-    }
-
-    fn key(&mut self, key: KeyEvent, is_followed: bool) {
+    fn key(&mut self, key: KeyEvent, company: Company) {
         self.note_presence();
-        (self.notice, self.quit_at) = (None, None);
+        self.notice = None;
+        self.decide_waiting_key(key);
+        self.escaped_from.take_if(|spot| *spot != self.viewport.spot);
         if is_chord(key, 'c') {
             return self.leave(Left::Interrupted);
         }
+        self.should_repaint |= is_chord(key, 'l');
+        let place = self.place(key);
+        if self.is_too_small || self.is_unmeant(key, place, company) {
+            self.turn_keys_off();
+        }
         if self.is_too_small {
-            return self.turn_keys_off();
+            return;
         }
-        let (place, takes_single_keys) = (self.place(key), self.desk.takes_single_keys());
-        if is_followed
-            && matches!(key.code, KeyCode::Char('1'..='9'))
-            && !matches!(place, Place::Field | Place::Reason | Place::Slider)
-        {
-            self.tell(Event::Typed);
-        }
+        let takes_single_keys = self.desk.takes_single_keys();
         let verdict = self.tell(Event::Key(described(key, place, self.open_id())));
         match verdict {
             _ if std::mem::take(&mut self.shows_help) => {}
@@ -71,9 +58,7 @@ impl App {
             Some(_) => {}
             None if self.editor.is_some() => self.type_key(key),
             None if place == Place::Field => self.start_typing(key),
-            None if key.code == KeyCode::Char('q') && takes_single_keys => {
-                self.quit_at = Some(self.now() + QUIT_AFTER_MS)
-            }
+            None if key.code == KeyCode::Char('q') && takes_single_keys => self.wait_then(Deed::Quit),
             None if character(key).is_some_and(|char| "123456789cdjknq?".contains(char)) => {
                 self.notice = Some(KEYS_ARE_OFF)
             }
@@ -92,7 +77,7 @@ impl App {
             (Some(_), _) => Place::Field,
             (None, _) if self.is_dismissing() => Place::Button,
             (None, _) if character(key).is_some() && self.is_on_words() => Place::Field,
-            (None, _) if self.bounds_at_cursor().is_some() => Place::Slider,
+            (None, _) if self.bounds_at_cursor().is_some() && !self.has_escaped() => Place::Slider,
             (None, Spot::Control(..) | Spot::Button(_)) => Place::Button,
             (None, _) => Place::Elsewhere,
         }
@@ -100,7 +85,12 @@ impl App {
 
     /// Whether the cursor is on something that takes any text, so that a letter is no shortcut.
     pub fn is_on_words(&self) -> bool {
-        self.slot_at_cursor().is_some() && self.bounds_at_cursor().is_none()
+        self.slot_at_cursor().is_some() && self.bounds_at_cursor().is_none() && !self.has_escaped()
+    }
+
+    /// The cursor is still on the field that Esc has left, so keys are shortcuts again.
+    pub fn has_escaped(&self) -> bool {
+        self.escaped_from.as_ref() == Some(&self.viewport.spot)
     }
 
     fn run(&mut self, shortcut: Shortcut, key: KeyEvent) {
@@ -120,15 +110,8 @@ impl App {
         };
         // With nothing for it to press, it was more likely the start of a word.
         if outcome.is_none() {
-            self.tell(Event::Typed);
+            self.turn_keys_off();
         }
-    }
-
-    fn pick(&mut self, digit: char) -> Option<()> {
-        let digits = body::digits(self.desk.open().filter(|_| !self.is_dismissing())?);
-        let (_, action) = digits.iter().find(|(known, _)| *known == digit)?;
-        self.press(Button::of(action));
-        Some(())
     }
 
     /// Sends the words that are being written, or else the form.
@@ -147,22 +130,17 @@ impl App {
             }
             Some(Field::Reason | Field::Control(_)) | None => self.close_editor(),
         }
-        if let Some(button) = self.submit_button() {
-            self.press(button);
+        if let Some(action) = self.submit_action() {
+            self.press(Button::of(&action));
         }
     }
 
-    /// For when a key may have been meant for something else. A terminal cannot tell a held key from a new press.
-    fn turn_keys_off(&mut self) {
-        self.tell(Event::Typed);
-    }
-
     /// A plain choice has no form to submit, so no chord picks for the person.
-    pub fn submit_button(&self) -> Option<Button> {
+    pub fn submit_action(&self) -> Option<Action> {
         let open = self.desk.open()?;
-        let actions = body::sole_or_declared(open);
-        let is_form = !open.definition.spec.controls.is_empty() || actions.len() < 2;
-        actions.iter().find(|action| is_form && action.style == Style::Primary).map(Button::of)
+        let options = body::options(open);
+        let is_form = !open.definition.spec.controls.is_empty() || options.len() < 2;
+        options.into_iter().map(|(_, action)| action).find(|action| is_form && action.style == Style::Primary)
     }
 
     fn select_next_waiting(&mut self) {
@@ -205,8 +183,7 @@ impl App {
     }
 
     /// A key outside any field that is not one of the page's shortcuts.
-    fn command(&mut self, key: KeyEvent) {
-        let page = self.viewport.height.saturating_sub(2).max(1) as isize;
+    pub fn command(&mut self, key: KeyEvent) {
         let steps = if key.modifiers.contains(KeyModifiers::SHIFT) { 10.0 } else { 1.0 };
         match key.code {
             KeyCode::Enter if self.is_dismissing() => self.act(Act::Dismiss),
@@ -220,8 +197,7 @@ impl App {
                 .into_iter()
                 .for_each(|id| drop(self.tell(Event::Act(id, Act::ForgetRefusal)))),
             KeyCode::Up | KeyCode::Down => self.viewport.step(&self.body, key.code == KeyCode::Down),
-            KeyCode::PageUp => self.viewport.page(&self.body, -page),
-            KeyCode::PageDown => self.viewport.page(&self.body, page),
+            KeyCode::PageUp | KeyCode::PageDown => self.viewport.turn_page(&self.body, key.code == KeyCode::PageDown),
             KeyCode::Home => self.viewport.page(&self.body, isize::MIN),
             KeyCode::End => self.viewport.page(&self.body, isize::MAX),
             KeyCode::Tab | KeyCode::BackTab => self.go_to_stop(key.code == KeyCode::Tab),
@@ -232,96 +208,19 @@ impl App {
             KeyCode::Char(' ') => self.mark(),
             _ if is_chord(key, 'r') => self.reset(),
             _ if is_chord(key, 'x') => self.cross_out(),
-            _ if is_chord(key, 'g') => self.act(Act::Acknowledge),
+            _ if is_chord(key, 'g') => self.go_to_change(),
+            _ if is_chord(key, 'z') => self.bring_note_back(),
             _ => {}
         }
     }
-
-    fn start_typing(&mut self, key: KeyEvent) {
-        if let Some(slot) = self.slot_at_cursor() {
-            self.edit(slot);
-            self.type_key(key);
-        }
-    }
-
-    fn type_key(&mut self, key: KeyEvent) {
-        let Some(editor) = &mut self.editor else { return };
-        let takes_several_lines = editor.slot.takes_several_lines(&self.desk);
-        match key.code {
-            KeyCode::Enter if editor.slot == Slot::Field(Field::Reason) => self.act(Act::Dismiss),
-            KeyCode::Esc => self.close_editor(),
-            // These are the keys that the text area breaks a line for.
-            _ if !takes_several_lines && (key.code == KeyCode::Enter || is_chord(key, 'm')) => self.close_editor(),
-            KeyCode::Tab | KeyCode::BackTab | KeyCode::Up | KeyCode::Down
-                if !takes_several_lines || matches!(key.code, KeyCode::Tab | KeyCode::BackTab) =>
-            {
-                self.close_editor();
-                self.settle();
-                self.command(key);
-            }
-            KeyCode::PageUp | KeyCode::PageDown => self.scroll_behind_editor(key.code == KeyCode::PageDown),
-            _ if is_chord(key, 't') => self.switch_to_replacement(),
-            _ if is_chord(key, 'g') => self.act(Act::Acknowledge),
-            _ if is_chord(key, 'j') => {
-                if takes_several_lines {
-                    editor.area.insert_newline();
-                    self.write();
-                }
-            }
-            _ if is_chord(key, 'u') => {
-                editor.area.delete_line_by_head();
-                self.write();
-            }
-            _ if is_chord(key, 'z') => {
-                editor.area.undo();
-                self.write();
-            }
-            _ => {
-                if editor.area.input(key) {
-                    self.write();
-                }
-            }
-        }
-    }
-
-    fn scroll_behind_editor(&mut self, is_down: bool) {
-        let rows = self.viewport.height.saturating_sub(2).max(1) as isize;
-        self.viewport.page(&self.body, if is_down { rows } else { -rows });
-    }
-
-    fn write(&mut self) {
-        if let Some(act) = self.editor.as_ref().and_then(|editor| editor.to_act(&self.desk)) {
-            self.act(act);
-            self.editor.iter_mut().for_each(|editor| editor.agree(&self.desk));
-        }
-    }
-
-    /// A paste is only ever text. With no field open it goes to the one at the cursor, or else to the comment.
-    fn paste(&mut self, text: &str) {
-        self.note_presence();
-        (self.notice, self.quit_at) = (None, None);
-        if self.editor.is_none() {
-            self.tell(Event::Typed);
-            let comment = self.body.find(&Spot::Comment).map(|_| Slot::Field(Field::Comment));
-            match self.slot_at_cursor().or(comment) {
-                Some(slot) => self.edit(slot),
-                None => self.notice = Some("There is nowhere here to paste that."),
-            }
-        }
-        let Some(editor) = &mut self.editor else { return };
-        let text = plain_text::clean(text);
-        let one_line = || text.trim_end_matches('\n').replace('\n', " ");
-        editor.area.insert_str(if editor.slot.takes_several_lines(&self.desk) { text.clone() } else { one_line() });
-        self.write();
-    }
 }
 
-fn is_chord(key: KeyEvent, letter: char) -> bool {
+pub fn is_chord(key: KeyEvent, letter: char) -> bool {
     key.code == KeyCode::Char(letter) && key.modifiers == KeyModifiers::CONTROL
 }
 
 /// AltGr, which types a character, arrives as Ctrl and Alt together.
-fn character(key: KeyEvent) -> Option<char> {
+pub fn character(key: KeyEvent) -> Option<char> {
     let is_plain = key.modifiers.contains(KeyModifiers::CONTROL) == key.modifiers.contains(KeyModifiers::ALT);
     key.code.as_char().filter(|_| is_plain)
 }

@@ -63,13 +63,13 @@ pub fn draw(desk: &Desk, row: &Row, is_selected: bool, width: usize, is_tall: bo
     let title = [prose(if is_open { " ● " } else { " ○ " }, look), quoting_code(&row.card.title, look)].concat();
     let title = |width| fit(&title, width).into_iter().map(|span| span.patch_style(look)).collect::<Vec<_>>();
     let (asker, status) = (prose(&format!("   {}", asker(desk, row)), style::FAINT), status(desk, row));
-    let status = |width| [vec![Span::raw(" ")], fit(&status, width)].concat();
+    let fitted = |width| [vec![Span::raw(" ")], fit(&status, width)].concat();
     if is_tall {
-        let status = status(width_of(&self::status(desk, row)).min(STATUS_WIDTH));
-        let second = [fit(&asker, width.saturating_sub(width_of(&status))), status].concat();
+        let right = fitted(width_of(&status).min(STATUS_WIDTH));
+        let second = [fit(&asker, width.saturating_sub(width_of(&right))), right].concat();
         return vec![title(width).into(), second.into()];
     }
     let (asker_width, status_width) = (if width >= 70 { width * 3 / 10 } else { 0 }, STATUS_WIDTH.min(width / 4));
     let title = title(width.saturating_sub(asker_width + status_width + 1));
-    vec![[title, fit(&asker[..], asker_width), status(status_width)].concat().into()]
+    vec![[title, fit(&asker[..], asker_width), fitted(status_width)].concat().into()]
 }

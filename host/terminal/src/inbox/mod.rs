@@ -10,8 +10,11 @@ mod foot;
 mod keys;
 mod link;
 mod list;
+mod meaning;
 mod screen;
+mod sight;
 mod storage;
+mod typing;
 mod viewport;
 
 use std::time::Duration;
@@ -42,6 +45,8 @@ pub struct Visit {
     pub left: Left,
     /// Something that the person sent has not reached the hub. It goes when a terminal next connects.
     pub has_outgoing: bool,
+    /// The person has entered something for an open question, and not sent it.
+    pub has_drafts: bool,
 }
 
 /// Shows every question until the person quits.
@@ -63,7 +68,8 @@ async fn visit(mut app: App, mut interrupts: Interrupts) -> anyhow::Result<Visit
     loop {
         app.settle();
         if let Some(left) = app.has_left() {
-            return Ok(Visit { left, has_outgoing: app.desk.has_outgoing() });
+            let has_drafts = app.desk.open_rows().iter().any(|row| app.desk.standing(&row.id).has_draft);
+            return Ok(Visit { left, has_outgoing: app.desk.has_outgoing(), has_drafts });
         }
         if show(&mut screen, &mut app).is_err() {
             app.leave(Left::Signalled(HUNG_UP));
@@ -71,7 +77,7 @@ async fn visit(mut app: App, mut interrupts: Interrupts) -> anyhow::Result<Visit
         if app.note_frame()
             && let Some(batch) = screen.waiting_input()
         {
-            app.take_blind_input(&batch);
+            app.take_input(&batch, true);
             continue;
         }
         let rest = Duration::from_millis((app.next_tick() - app.now()).max(1) as u64);
@@ -87,7 +93,7 @@ async fn visit(mut app: App, mut interrupts: Interrupts) -> anyhow::Result<Visit
             biased;
             code = interrupts.next() => app.leave(Left::Signalled(code)),
             input = screen.input(), if !is_leaving => match input {
-                Some(batch) => app.take_input(&batch),
+                Some(batch) => app.take_input(&batch, false),
                 None => app.leave(Left::Signalled(HUNG_UP)),
             },
             news = news => app.hear(news),
@@ -99,6 +105,9 @@ async fn visit(mut app: App, mut interrupts: Interrupts) -> anyhow::Result<Visit
 }
 
 fn show(screen: &mut Screen, app: &mut App) -> std::io::Result<()> {
+    if std::mem::take(&mut app.should_repaint) {
+        screen.wipe()?;
+    }
     screen.draw(|frame| draw::frame(frame, app))?;
     if app.look() {
         screen.draw(|frame| draw::frame(frame, app))?;

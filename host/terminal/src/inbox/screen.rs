@@ -95,6 +95,13 @@ impl Screen {
         Ok(())
     }
 
+    /// The next frame is then drawn whole. Unlike `Terminal::clear`, this does not ask where the cursor is.
+    pub fn wipe(&mut self) -> io::Result<()> {
+        let Some(terminal) = &mut self.terminal else { return Ok(()) };
+        let area = terminal.get_frame().area();
+        terminal.resize(area)
+    }
+
     pub fn ring(&mut self) -> io::Result<()> {
         let mut output = io::stdout();
         output.write_all(b"\x07").and_then(|()| output.flush())

@@ -20,6 +20,10 @@ pub struct Viewport {
     cursor_rows: Option<Range<usize>>,
     /// For each changed part that is too tall for the screen, its rows that have been in view, counted from its top.
     passed: Vec<(Part, Range<usize>)>,
+    /// A row that was brought into view. It stays there if a message takes room, until the cursor moves.
+    shown_row: Option<usize>,
+    /// The first rows of the changes that Ctrl-G has gone on from, in order.
+    pub visited: Vec<usize>,
 }
 
 impl Viewport {
@@ -74,7 +78,7 @@ impl Viewport {
         let cursor = body.items.get(self.cursor(body)).map(|item| item.rows.clone());
         let was_whole = cursor.filter(|rows| self.shows(rows));
         self.height = height;
-        self.reveal(body, was_whole.unwrap_or(self.top..self.top));
+        self.reveal(body, self.shown_row.map(|row| row..row + 1).or(was_whole).unwrap_or(self.top..self.top));
     }
 
     fn scroll_to(&mut self, body: &Body, top: usize) {
@@ -87,6 +91,7 @@ impl Viewport {
     }
 
     fn rest_on(&mut self, body: &Body, index: usize) -> Range<usize> {
+        self.shown_row = None;
         let Some(Item { spot: Some(spot), rows, .. }) = body.items.get(index) else { return self.rows() };
         (self.spot, self.cursor_rows) = (spot.clone(), Some(rows.clone()));
         rows.clone()
@@ -103,6 +108,7 @@ impl Viewport {
 
     /// To the next item, or through one that runs off the screen.
     pub fn step(&mut self, body: &Body, is_down: bool) {
+        self.shown_row = None;
         let Some(rows) = body.items.get(self.cursor(body)).map(|item| item.rows.clone()) else { return };
         match is_down {
             true if rows.end > self.rows().end => self.scroll_to(body, self.top + 1),
@@ -120,6 +126,20 @@ impl Viewport {
     pub fn next(&self, body: &Body, is_down: bool, is_wanted: impl Fn(&Item) -> bool) -> Option<usize> {
         let (cursor, is_wanted) = (self.cursor(body), |index: &usize| is_wanted(&body.items[*index]));
         if is_down { (cursor + 1..body.items.len()).find(is_wanted) } else { (0..cursor).rfind(is_wanted) }
+    }
+
+    pub fn turn_page(&mut self, body: &Body, is_down: bool) {
+        let rows = self.height.saturating_sub(MARGIN).max(1) as isize;
+        self.page(body, if is_down { rows } else { -rows });
+    }
+
+    /// Brings a row into view, without putting the cursor on a button or a field.
+    pub fn show(&mut self, body: &Body, row: usize) {
+        self.jump_to(body, body.item_at(row));
+        if !body.items.get(self.cursor(body)).is_some_and(is_inert) {
+            self.page(body, 0);
+        }
+        self.shown_row = Some(row);
     }
 
     /// Scrolls by this many rows, and takes the cursor along to something that Enter would not press.
@@ -153,6 +173,7 @@ impl Viewport {
     /// For when the parts, or their rows, are no longer the same.
     pub fn forget_passed(&mut self) {
         self.passed.clear();
+        self.visited.clear();
     }
 }
 

@@ -13,7 +13,7 @@ mod wrap;
 pub use markdown::{Passage, passages};
 pub use stream::MarkdownStream;
 pub use style::Palette;
-pub use words::{code, prose, quoting_code};
+pub use words::{code, exact, prose, quoting_code};
 pub use wrap::{chop, fit, hanging, width_of, wrap};
 
 /// A run of text in one style.

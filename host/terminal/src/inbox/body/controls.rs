@@ -6,7 +6,7 @@ use agentui_core::{number, values};
 use ratatui::style::{Color, Style};
 use serde_json::Value;
 
-use super::{Body, Facet, Sources, Spot, options};
+use super::{Body, Facet, Sources, Spot, choices, entered};
 use crate::text::{Line, Span, fit, hanging, prose, quoting_code, style, width_of, wrap};
 
 const TRACK_WIDTH: usize = 20;
@@ -68,10 +68,7 @@ impl Field<'_> {
             }
             Kind::Date(_) if text.is_empty() && self.rejected(0).is_none() => prose("YYYY-MM-DD", style::FAINT),
             Kind::Date(_) => self.entry(0, text),
-            Kind::Text(settings) if text.is_empty() => {
-                prose(settings.placeholder.as_deref().unwrap_or("Type here"), style::FAINT.patch(style::UNDERLINED))
-            }
-            Kind::Text(_) => prose(text, style::ACCENT),
+            Kind::Text(settings) => entered(text, settings.placeholder.as_deref()),
             Kind::Vector(vector) => {
                 self.add_label(body);
                 for (index, (name, number)) in
@@ -86,10 +83,10 @@ impl Field<'_> {
                 }
                 return;
             }
-            Kind::Select(select) => return options::add_select(body, self, select),
-            Kind::Multiselect(multiselect) => return options::add_multiselect(body, self, multiselect),
-            Kind::Compare(compare) => return options::add_compare(body, self, compare),
-            Kind::Rank(rank) => return options::add_rank(body, self, rank),
+            Kind::Select(select) => return choices::add_select(body, self, select),
+            Kind::Multiselect(multiselect) => return choices::add_multiselect(body, self, multiselect),
+            Kind::Compare(compare) => return choices::add_compare(body, self, compare),
+            Kind::Rank(rank) => return choices::add_rank(body, self, rank),
         };
         body.add_stop(self.spot(Facet::Value(0)), self.beside_label(&[shown, self.status()].concat()));
     }

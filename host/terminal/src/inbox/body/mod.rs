@@ -1,14 +1,14 @@
 //! The open question as one column of items. It is made again from the desk whenever that changes.
 
+mod choices;
 mod content;
 mod controls;
 mod heading;
-mod options;
 mod reply;
 mod threads;
 
 pub use content::Cache;
-pub use reply::{digits, sole_or_declared};
+pub use reply::{NO_KEY, key, options};
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -17,7 +17,7 @@ use agentui_core::desk::{Desk, Open, Part, Shown};
 use ratatui::style::Style;
 
 use crate::evidence::{Evidence, Results};
-use crate::text::{Line, prose, wrap};
+use crate::text::{Line, Span, exact, prose, style, wrap};
 
 /// Where the cursor can rest. It names things by their ids, so it stays on them when the agent reorders them.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -198,5 +198,13 @@ impl Body {
         if self.items.last().is_some_and(|item| item.spot.is_some()) {
             self.push(None, 1, Drawing::Rows(vec![Line::default()]));
         }
+    }
+}
+
+/// A field's text, to its last character since it will be sent, or else its placeholder.
+fn entered(text: &str, placeholder: Option<&str>) -> Vec<Span> {
+    match text {
+        "" => prose(placeholder.unwrap_or("Type here"), style::FAINT.patch(style::UNDERLINED)),
+        _ => exact(text, style::ACCENT),
     }
 }

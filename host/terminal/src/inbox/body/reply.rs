@@ -5,25 +5,23 @@ use agentui_core::hook::Stage;
 use agentui_core::question::Ending;
 use agentui_core::spec::{Action, Style};
 
-use super::{Body, Button, Sources, Spot};
+use super::{Body, Button, Sources, Spot, entered};
 use crate::evidence::only_in_browser;
 use crate::text::{Span, hanging, prose, quoting_code, style, wrap};
 
-/// The options that can be pressed here. "Done" has an empty id.
-pub fn sole_or_declared(open: &Open) -> Vec<Action> {
-    match &open.definition.spec.actions[..] {
-        _ if open.row.is_in_terminal() || open.state.ending.is_some() => Vec::new(),
-        [] => vec![Action::sole("", "Done")],
-        declared => declared.to_vec(),
-    }
-}
+/// Marks a button that takes Enter.
+pub const NO_KEY: char = '▪';
 
-/// The options that a digit picks.
-pub fn digits(open: &Open) -> Vec<(char, Action)> {
-    let actions = sole_or_declared(open);
+/// The options that can be pressed here, each with its digit if it has one. "Done" has an empty id.
+pub fn options(open: &Open) -> Vec<(Option<char>, Action)> {
+    let actions: &[Action] = match &open.definition.spec.actions[..] {
+        _ if open.row.is_in_terminal() || open.state.ending.is_some() => &[],
+        [] => &[Action::sole("", "Done")][..],
+        declared => declared,
+    };
     let with_digit =
-        |place: usize| Some((Action::digit(&actions, place, open.row.hook.is_some())?, actions[place].clone()));
-    (0..actions.len()).filter_map(with_digit).collect()
+        |(place, action): (usize, &Action)| (Action::digit(actions, place, open.row.hook.is_some()), action.clone());
+    actions.iter().enumerate().map(with_digit).collect()
 }
 
 impl Button {
@@ -49,14 +47,11 @@ pub fn add(body: &mut Body, from: &Sources) {
 
 fn add_ways_to_answer(body: &mut Body, from: &Sources) {
     let Sources { desk, open, width, .. } = *from;
-    let (draft, settings, digits) = (desk.draft(&open.id), &open.definition.spec.comment, digits(open));
+    let (draft, settings) = (desk.draft(&open.id), &open.definition.spec.comment);
     // Words that were written before the agent turned comments off stay in sight, since they will be sent.
     if settings.enabled && !open.row.is_in_terminal() || draft.has_comment() {
         let label = prose(&format!("{}: ", settings.label.as_deref().unwrap_or("Comment")), style::STRONG);
-        let words = match &*draft.comment {
-            "" => prose(settings.placeholder.as_deref().unwrap_or("Type here"), style::FAINT.patch(style::UNDERLINED)),
-            comment => prose(comment, style::ACCENT),
-        };
+        let words = entered(&draft.comment, settings.placeholder.as_deref());
         body.add_stop(Spot::Comment, wrap(&[label, words].concat(), width));
     }
     let reason =
@@ -65,8 +60,7 @@ fn add_ways_to_answer(body: &mut Body, from: &Sources) {
     if !carried.is_empty() {
         body.add_words(&format!("With your answer: {}", carried.join(", ")), style::FAINT, width);
     }
-    for action in sole_or_declared(open) {
-        let digit = digits.iter().find(|(_, known)| known.id == action.id).map_or('▪', |(digit, _)| *digit);
+    for (digit, action) in options(open) {
         let look = match action.style {
             Style::Default => style::PLAIN,
             Style::Primary => style::STRONG,
@@ -74,22 +68,22 @@ fn add_ways_to_answer(body: &mut Body, from: &Sources) {
         };
         let mut spans = quoting_code(&action.label, look);
         spans.extend(action.description.iter().flat_map(|text| quoting_code(&format!("\n{text}"), style::FAINT)));
-        let mut rows = hanging(vec![key(digit)], &spans, width);
+        let mut rows = hanging(vec![key(digit.unwrap_or(NO_KEY))], &spans, width);
         if action.image.is_some() {
             rows.extend(only_in_browser("This option's picture", "", &from.link, width));
         }
         body.add_stop(Spot::Button(Button::of(&action)), rows);
     }
     if open.row.hook.is_some_and(|hook| hook.stage == Stage::Held) {
-        add_button(body, Button::HandBack, '▪', "Answer in the agent's terminal", width);
+        add_button(body, Button::HandBack, NO_KEY, "Answer in the agent's terminal", width);
     }
     if open.definition.offers_something_else() && !open.row.is_in_terminal() {
-        add_button(body, Button::Answer(None), '▪', "Something else", width);
+        add_button(body, Button::Answer(None), NO_KEY, "Something else", width);
     }
     add_button(body, Button::Dismiss, 'd', "Dismiss", width);
 }
 
-fn key(name: char) -> Span {
+pub fn key(name: char) -> Span {
     Span::styled(format!("{name}  "), style::ACCENT.patch(style::STRONG))
 }
 
@@ -118,9 +112,9 @@ fn add_ending(body: &mut Body, from: &Sources, ending: &Ending) {
     }
     let unsent = desk.unsent();
     if unsent.is_empty() {
-        return add_button(body, Button::Clear, '▪', "Clear from the inbox", width);
+        return add_button(body, Button::Clear, NO_KEY, "Clear from the inbox", width);
     }
     body.add_words("The question ended before this was sent:", style::WARNING, width);
     unsent.lines.iter().for_each(|line| body.add_words(line, style::PLAIN, width));
-    add_button(body, Button::Discard, '▪', "Discard", width);
+    add_button(body, Button::Discard, NO_KEY, "Discard", width);
 }

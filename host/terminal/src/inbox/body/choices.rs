@@ -8,9 +8,9 @@ use agentui_core::number;
 use serde_json::Value;
 
 use super::controls::Field;
-use super::{Body, Facet};
+use super::{Body, Facet, entered};
 use crate::evidence::{meter, only_in_browser};
-use crate::text::{Span, hanging, prose, quoting_code, style};
+use crate::text::{Span, exact, hanging, prose, quoting_code, style};
 
 const WEIGHT_WIDTH: usize = 8;
 
@@ -103,7 +103,12 @@ impl<'a> List<'a> {
 
     fn add(&mut self, choice: &Choice, mark: Span, remarks: Vec<Span>) {
         let from = self.field.from;
-        let mut spans = [quoting_code(choice.label(), style::PLAIN), remarks].concat();
+        // With no label, what shows is the value that will be sent.
+        let label = choice
+            .label
+            .as_ref()
+            .map_or_else(|| exact(&choice.value, style::PLAIN), |label| quoting_code(label, style::PLAIN));
+        let mut spans = [label, remarks].concat();
         spans.extend(choice.description.iter().flat_map(|text| quoting_code(&format!("\n{text}"), style::FAINT)));
         let mut rows = hanging(vec![Span::raw("  "), mark], &spans, from.width);
         if choice.image.is_some() {
@@ -116,10 +121,7 @@ impl<'a> List<'a> {
     fn add_other(&mut self, mark: fn(bool) -> Span) {
         let Field { from, control, value, .. } = *self.field;
         let free = control.kind.free_answer(value);
-        let words = free.map_or_else(
-            || prose("Type here", style::FAINT.patch(style::UNDERLINED)),
-            |text| prose(text, style::ACCENT),
-        );
+        let words = entered(free.unwrap_or_default(), None);
         let spans = [vec![Span::raw("Other: ")], words].concat();
         self.body.add(
             self.field.spot(Facet::Other),
