@@ -40,3 +40,14 @@ test("every view of the gallery is whole, and a preview grows with the window", 
   const grown = await page.locator(".preview").boundingBox();
   assert.ok(grown.width > before.width * 1.4 && grown.height > before.height * 1.4, JSON.stringify([before, grown]));
 });
+
+test("an image's label is its caption, and a sample's path is its source", async (t) => {
+  const files = { "a.svg": "<svg xmlns='http://www.w3.org/2000/svg'/>", "rows.csv": "name,ms\na,1\nb,2\n" };
+  const content = [
+    { kind: "image", path: "a.svg", label: "After the fix" },
+    { kind: "sample", label: "Calls", path: "rows.csv", rule: "ms > cap" },
+  ];
+  const { page } = await shown(t, content, { files, fields: [{ id: "cap", default: 1 }] });
+  await page.locator("figcaption", { hasText: "After the fix" }).waitFor();
+  assert.match(await page.locator(".sample").innerText(), /rows\.csv/);
+});

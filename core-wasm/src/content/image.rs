@@ -29,6 +29,8 @@ impl Image {
     pub(super) fn read(fields: &mut Fields, scope: &mut Scope) -> Option<Self> {
         let sources = (fields.optional("path"), fields.optional("dataUri"));
         let (alt, caption) = (fields.text("alt"), fields.text("caption"));
+        // Other blocks call it a label.
+        let caption = caption.or_else(|| fields.take("label")?.label());
         let (node, copied) = match &sources {
             (Some(node), None) => (node, scope.files.image(ImageSource::Path(&node.string()?))),
             (None, Some(node)) => {

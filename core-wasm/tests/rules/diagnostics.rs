@@ -90,6 +90,7 @@ fn a_sample_needs_its_source_and_a_rule_that_can_hold() {
     for (change, expected) in [
         (json!({ "source": null }), ".source: missing; expected where the rows came from"),
         (json!({ "rule": "ms = limit" }), ".rule: found \"ms = limit\"; expected \"<row field> <op> <control id>\""),
+        (json!({ "rule": "ms > limit && ms < limit" }), ".rule: a rule makes one comparison"),
         (json!({ "rule": "ms > limt" }), ".rule: no control has the id \"limt\"; did you mean \"limit\"?"),
         (json!({ "rule": "ms > name" }), ".rule: > needs a slider or number"),
         (json!({ "rule": "secs > limit" }), ".rule: no row has the field \"secs\""),

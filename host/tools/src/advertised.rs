@@ -19,7 +19,7 @@ const BLOCKS: &str = "Evidence. markdown, code, diff: value or path; a diff also
     or a range). bind: true fills {{control_id}} in markdown or code, live. image: path. sample shows which real rows \
     a control would catch: {label, source, rule: \"ms > control_id\", rows: [{label, ms}] or path, verdict: [if true, \
     if false]}. computed runs your real function: {id, label, source, path (.wasm) or wat, call: export, args: [control \
-    ids or over.name], over: {name, from, to}}";
+    ids or over's name], over: {name, from, to}}";
 const MODULE: &str = "ES module that draws your own preview: export default { setup({container, values, data}) {…}, \
     update(values) {…} }. No network. See ui_schema preview-module";
 

@@ -78,7 +78,10 @@ struct Needed<'a> {
 impl Sample {
     pub(super) fn read(fields: &mut Fields, scope: &mut Scope) -> Option<Self> {
         let label = fields.required("label", "what the rows are").and_then(|node| node.label());
-        let source = fields.required("source", "where the rows came from").and_then(|node| node.label());
+        let source = match fields.peek("path").and_then(Value::as_str).map(str::to_owned) {
+            Some(path) => fields.text("source").or(Some(path)),
+            None => fields.required("source", "where the rows came from").and_then(|node| node.label()),
+        };
         let rule = fields.required("rule", Rule::FORM).and_then(|node| Rule::read(&node, scope));
         let (rows, path) = (fields.optional("rows"), fields.optional("path"));
         let verdict = fields

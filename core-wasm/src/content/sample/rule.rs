@@ -50,6 +50,9 @@ impl Rule {
 
     pub(super) fn read(node: &Node, scope: &Scope) -> Option<Self> {
         let rule = Self::try_from(node.string()?).ok().or_else(|| node.mismatch(Self::FORM))?;
+        if rule.field.contains("&&") || rule.field.contains("||") {
+            return node.fail(|| "a rule makes one comparison; use a sample for each".into());
+        }
         let control = scope.control(&rule.control, node)?;
         if rule.operator.orders() && control.kind.quantity().is_none() {
             let (sign, id, kind) = (rule.operator.sign(), &control.id, control.kind.name());
