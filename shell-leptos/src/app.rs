@@ -40,7 +40,7 @@ fn refusals(hub: Hub) -> AnyView {
     let trouble = Memo::new(move |_| hub.read(|desk| desk.trouble().map(str::to_owned)));
     let describe = |desk: &Desk, id: String| {
         let title = desk.inbox().rows.iter().find(|row| row.id == id).map_or("A question", |row| &row.card.title);
-        (title.to_owned(), desk.standing(&id).refusal, id)
+        (title.to_owned(), desk.situation(&id).refusal, id)
     };
     let refused = Memo::new(move |_| {
         hub.read(|desk| desk.refused_elsewhere().into_iter().map(|id| describe(desk, id)).collect::<Vec<_>>())

@@ -1,6 +1,6 @@
 //! The ways of replying that a question's page and its row in the inbox share.
 
-use agentui_core::desk::{Act, Change, Field, Standing};
+use agentui_core::desk::{Act, Change, Field, Situation};
 use agentui_core::spec::{Action, Style};
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
@@ -14,7 +14,7 @@ use crate::parts::{live, picture, prose};
 pub struct Reply {
     pub hub: Hub,
     pub id: StoredValue<String>,
-    pub standing: Signal<Standing>,
+    pub situation: Signal<Situation>,
 }
 
 impl Reply {
@@ -30,7 +30,7 @@ impl Reply {
 
     /// For `aria-disabled`. Unlike `disabled`, it leaves the focus where it is.
     pub fn is_settling(self) -> impl Fn() -> Option<&'static str> + Send + Copy {
-        move || self.standing.read().is_settling.then_some("true")
+        move || self.situation.read().is_settling.then_some("true")
     }
 
     fn is_from_a_hook(self) -> bool {
@@ -75,7 +75,7 @@ impl Reply {
 
     /// Says that the agent has changed the question. It stays once that has been seen, so that nothing moves again.
     pub fn change_notice(self) -> AnyView {
-        let change = Memo::new(move |_| self.standing.read().change);
+        let change = Memo::new(move |_| self.situation.read().change);
         let is_pending = move || change.get() != Change::Seen;
         let has_changed = Memo::new(move |_| change.get() != Change::None);
         let notice = move || {
@@ -83,7 +83,7 @@ impl Reply {
                 <button
                     class="change small"
                     class:pending=is_pending
-                    aria-disabled=move || self.standing.read().is_notice_new.then_some("true")
+                    aria-disabled=move || self.situation.read().is_notice_new.then_some("true")
                     on:click=move |_| self.act(Act::Acknowledge)
                 >
                     {icon(Icon::Alert)}
@@ -97,7 +97,7 @@ impl Reply {
 
     /// The second step of dismissing, with its optional reason.
     pub fn dismissal(self) -> AnyView {
-        let is_dismissing = Memo::new(move |_| self.standing.read().is_dismissing);
+        let is_dismissing = Memo::new(move |_| self.situation.read().is_dismissing);
         live(move || is_dismissing.get().then(|| untrack(|| self.confirmation())))
     }
 
@@ -113,7 +113,7 @@ impl Reply {
             "Escape" => self.act(Act::StopDismissing),
             _ => {}
         };
-        let reason = self.standing.read().takes_words.then(|| {
+        let reason = self.situation.read().takes_words.then(|| {
             let element_id = format!("reason-{id}");
             let text = Memo::new(move |_| self.hub.read(|desk| desk.draft(&id).reason.clone()));
             view! {

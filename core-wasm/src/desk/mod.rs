@@ -29,7 +29,7 @@ pub use order::LINGER_MS;
 pub use outbox::Outgoing;
 pub use outline::Part;
 pub use seen::Seen;
-pub use view::{SentComment, Standing, Unsent};
+pub use view::{SentComment, Situation, Unsent};
 
 use std::collections::BTreeMap;
 

@@ -13,7 +13,7 @@ static NO_DRAFT: LazyLock<Draft> = LazyLock::new(Draft::default);
 
 /// How a question stands with the person, on its own page or as a row.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Standing {
+pub struct Situation {
     /// An ending is on its way.
     pub is_sending: bool,
     pub is_dismissing: bool,
@@ -87,9 +87,9 @@ impl Desk {
         self.drafts.get(id).unwrap_or(&NO_DRAFT)
     }
 
-    pub fn standing(&self, id: &str) -> Standing {
+    pub fn situation(&self, id: &str) -> Situation {
         let (change, refusal) = (self.change_in(id), &self.draft(id).refusal);
-        Standing {
+        Situation {
             is_sending: self.is_sending(id),
             is_dismissing: self.dismissing.as_deref() == Some(id) && !self.has_ended(id),
             change,

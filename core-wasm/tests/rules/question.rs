@@ -34,7 +34,7 @@ fn press(action: &str) -> Answer {
     Answer { action_id: Some(action.into()), ..Answer::default() }
 }
 
-fn standing(question: &Question) -> Value {
+fn situation(question: &Question) -> Value {
     json!([question.state.values, question.state.touched])
 }
 
@@ -46,14 +46,14 @@ fn drag_frames_are_relayed_ten_times_a_second_and_never_wake() {
         .collect();
     assert_eq!(effects.len(), 10);
     assert!(effects.iter().all(|effect| matches!(effect, Effect::Relay(_))));
-    assert_eq!((question.state.last_seq, standing(&question)), (1, json!([{ "a": 1, "b": 2 }, []])));
+    assert_eq!((question.state.last_seq, situation(&question)), (1, json!([{ "a": 1, "b": 2 }, []])));
 }
 
 #[test]
 fn touched_is_replaced_whole_and_a_reset_takes_a_control_out() {
     let mut question = question(Origin::Create);
     commit(&mut question, json!({ "b": 2, "a": 9 }));
-    assert_eq!(standing(&question), json!([{ "a": 9, "b": 2 }, ["a", "b"]]));
+    assert_eq!(situation(&question), json!([{ "a": 9, "b": 2 }, ["a", "b"]]));
     let effects = commit(&mut question, json!({ "a": null }));
     let Effect::Persist(events) = &effects[0] else { panic!("{effects:?}") };
     assert_eq!(json!(events[0])["payload"], json!({ "values": { "a": 1, "b": 2 }, "touched": ["b"] }));
@@ -105,10 +105,10 @@ fn a_pushed_value_is_untouched_and_becomes_what_a_reset_returns_to() {
     let mut question = question(Origin::Create);
     commit(&mut question, json!({ "a": 9, "b": 9 }));
     update(&mut question, None, json!({ "a": 40 })).unwrap();
-    assert_eq!(standing(&question), json!([{ "a": 40, "b": 9 }, ["b"]]));
+    assert_eq!(situation(&question), json!([{ "a": 40, "b": 9 }, ["b"]]));
     commit(&mut question, json!({ "a": 41 }));
     commit(&mut question, json!({ "a": null }));
-    assert_eq!(standing(&question), json!([{ "a": 40, "b": 9 }, ["b"]]));
+    assert_eq!(situation(&question), json!([{ "a": 40, "b": 9 }, ["b"]]));
 }
 
 #[test]
@@ -117,9 +117,9 @@ fn a_new_spec_keeps_what_still_fits() {
     commit(&mut question, json!({ "a": 90, "b": 9 }));
     update(&mut question, Some(json!([slider("c", 10, 3), slider("b", 10, 5), slider("a", 10, 4)])), json!({}))
         .unwrap();
-    assert_eq!(standing(&question), json!([{ "c": 3, "b": 9, "a": 4 }, ["b"]]));
+    assert_eq!(situation(&question), json!([{ "c": 3, "b": 9, "a": 4 }, ["b"]]));
     update(&mut question, Some(json!([slider("c", 10, 8)])), json!({})).unwrap();
-    assert_eq!(standing(&question), json!([{ "c": 8 }, []]));
+    assert_eq!(situation(&question), json!([{ "c": 8 }, []]));
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn a_dismissal_or_a_clear_carries_all_that_was_not_sent() {
         input(&mut question, closing.clone()).unwrap();
         let state = &question.state;
         assert_eq!(state.ending, Some(Ending::Closed { reason: Some(reason), note: Some("not now".into()) }));
-        assert_eq!(standing(&question), json!([{ "a": 7, "b": 2 }, ["a"]]));
+        assert_eq!(situation(&question), json!([{ "a": 7, "b": 2 }, ["a"]]));
         assert_eq!(json!([state.comments[0].text, state.comments[0].images]), json!(["see the note", ["shot.png"]]));
         assert_eq!(json!(question.annotations()), json!([{ "id": "n1", "block": 0, "lines": [1, 2], "text": "here" }]));
         assert_eq!(state.set_aside.iter().map(|entry| &entry.text).collect::<Vec<_>>(), ["700", "my words"]);

@@ -8,7 +8,7 @@ use agentui_core::wire::Asker;
 use agentui_evidence::{computed, project};
 use agentui_protocol::{Audience, NewQuestion, Request, Response, Standing};
 
-use crate::{CallError, Caller, Client, Draft, app, browser};
+use crate::{CallError, Caller, Client, Prepared, app, browser};
 
 #[derive(Debug)]
 pub struct Created {
@@ -21,8 +21,13 @@ pub struct Created {
 }
 
 impl Client {
-    pub async fn create(&self, caller: &Caller, draft: Draft, can_open_browser: bool) -> Result<Created, CallError> {
-        self.create_as(id::for_question(), caller, draft, can_open_browser).await
+    pub async fn create(
+        &self,
+        caller: &Caller,
+        prepared: Prepared,
+        can_open_browser: bool,
+    ) -> Result<Created, CallError> {
+        self.create_as(id::for_question(), caller, prepared, can_open_browser).await
     }
 
     /// If a question already has this id, that one is given and nothing is made.
@@ -30,10 +35,10 @@ impl Client {
         &self,
         id: String,
         caller: &Caller,
-        draft: Draft,
+        prepared: Prepared,
         can_open_browser: bool,
     ) -> Result<Created, CallError> {
-        let Draft { mut definition, values, assets, sequel } = draft;
+        let Prepared { mut definition, values, assets, sequel } = prepared;
         app::try_out(&definition.spec, caller.can_read_files).await?;
         if definition.module.is_some() && definition.spec.preview.is_app() {
             return Err(Problems::one("previewModule", Definition::MODULE_OR_APP).into());

@@ -9,7 +9,7 @@ use agentui_protocol::{Audience, NewQuestion, Request, Response, Standing};
 use agentui_store::unread;
 use tokio::time::{sleep, timeout};
 
-use crate::{CallError, Caller, Client, Draft, browser};
+use crate::{CallError, Caller, Client, Prepared, browser};
 
 /// The client waits for these requests, so a hub that is stuck must not hold it up for long.
 const BRIEFLY: Duration = Duration::from_secs(1);
@@ -20,12 +20,12 @@ impl Client {
     pub async fn hold(
         &self,
         caller: &Caller,
-        draft: Draft,
+        prepared: Prepared,
         hook: Hook,
         call: Call,
         can_open_browser: bool,
     ) -> Result<Option<Standing>, CallError> {
-        let Draft { definition, values, assets, .. } = draft;
+        let Prepared { definition, values, assets, .. } = prepared;
         let (asker, can_open_browser) = (self.asker(caller).await, can_open_browser && browser::is_allowed());
         let question =
             NewQuestion { id: id::for_question(), asker, definition, values, assets, can_open_browser, sequel: None };

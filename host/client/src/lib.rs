@@ -5,12 +5,12 @@ pub mod banner;
 pub mod browser;
 mod control;
 mod create;
-mod draft;
 mod error;
 mod history;
 mod hooks;
 mod link;
 mod patience;
+mod prepared;
 mod questions;
 mod results;
 mod shelves;
@@ -19,8 +19,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use create::Created;
-pub use draft::Draft;
 pub use error::CallError;
+pub use prepared::Prepared;
 pub use questions::{Updated, Waited};
 
 use agentui_base::data_dir::DataDir;

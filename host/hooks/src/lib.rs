@@ -114,11 +114,11 @@ impl Run<'_> {
             return Ok(Outcome::Silence);
         }
         let caller = Caller { name: self.cli.name.into(), project: self.event.project.clone(), can_read_files: false };
-        let (subject, draft) = ask.card.draft(&caller).await?;
+        let (subject, prepared) = ask.card.prepare(&caller).await?;
         let hook = Hook { subject, stage: ask.stage };
         // A held plan has someone watching already, or else goes to the terminal.
         let can_open_browser = subject == Subject::Plan && ask.stage == Stage::Racing;
-        let ended = self.client.hold(&caller, draft, hook, self.call(&ask.key), can_open_browser).await?;
+        let ended = self.client.hold(&caller, prepared, hook, self.call(&ask.key), can_open_browser).await?;
         let Some(answer) = ended.and_then(|standing| standing.output) else { return Ok(Outcome::Silence) };
         let reply = ask.card.decision(&answer).and_then(|decision| (self.cli.reply)(self.input, &decision));
         let Some(reply) = reply else { return Ok(Outcome::Silence) };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentui_client::{CallError, Caller, Client, Draft};
+use agentui_client::{CallError, Caller, Client, Prepared};
 use agentui_protocol::Standing;
 use agentui_tools::{Tool, ask, create};
 use serde_json::Value;
@@ -32,19 +32,19 @@ impl Written {
         caller: &Caller,
         can_open_browser: bool,
     ) -> Result<Standing, CallError> {
-        let (draft, wants_browser, template) = match self {
-            Self::Spec(spec) => (Draft::of_spec(caller, spec).await?, true, None),
+        let (prepared, wants_browser, template) = match self {
+            Self::Spec(spec) => (Prepared::of_spec(caller, spec).await?, true, None),
             Self::Ask(arguments) => {
                 let read = ask::read(caller, arguments, Duration::MAX).await?;
-                (read.draft, read.can_open_browser, None)
+                (read.prepared, read.can_open_browser, None)
             }
             Self::Create(arguments) => {
                 let read = create::read(client, caller, arguments).await?;
-                (read.draft, read.can_open_browser, read.template)
+                (read.prepared, read.can_open_browser, read.template)
             }
         };
-        let warnings = draft.definition.spec.warnings();
-        let created = client.create_as(id.to_owned(), caller, draft, can_open_browser && wants_browser).await?;
+        let warnings = prepared.definition.spec.warnings();
+        let created = client.create_as(id.to_owned(), caller, prepared, can_open_browser && wants_browser).await?;
         for warning in warnings {
             remark!("warning: {warning}");
         }

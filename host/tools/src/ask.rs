@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentui_client::{CallError, Caller, Draft};
+use agentui_client::{CallError, Caller, Prepared};
 use agentui_core::question::{Origin, Sequel, Status};
 use agentui_core::read::{self, Fields, Problems};
 use agentui_core::spec::Files;
@@ -13,7 +13,7 @@ use crate::arguments::read_timeout;
 use crate::{Call, ToolResult, Toolbox, retries, wording};
 
 pub struct Arguments {
-    pub draft: Draft,
+    pub prepared: Prepared,
     pub can_open_browser: bool,
     /// For how many milliseconds the call waits for the answer, if it does.
     wait_ms: Option<u64>,
@@ -29,15 +29,20 @@ pub async fn read(caller: &Caller, arguments: Value, longest_wait: Duration) -> 
     };
     let ((spec, wait_ms, can_open_browser, sequel), assets) =
         caller.read(move |files| read::arguments(arguments, |fields| read(fields, files))).await?;
-    Ok(Arguments { draft: Draft { sequel, ..Draft::new(Origin::Ask, spec, assets) }, can_open_browser, wait_ms })
+    Ok(Arguments {
+        prepared: Prepared { sequel, ..Prepared::new(Origin::Ask, spec, assets) },
+        can_open_browser,
+        wait_ms,
+    })
 }
 
 pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
     let digest = retries::digest(&call.arguments);
-    let Arguments { draft, can_open_browser, wait_ms } = read(&call.caller, call.arguments, call.longest_wait).await?;
-    let warnings = draft.definition.spec.warnings();
-    let (attempt, draft) = tools.abandoned.begin(&tools.client, digest, draft).await;
-    let mut created = tools.client.create_as(attempt.ask.id.clone(), &call.caller, draft, can_open_browser).await?;
+    let Arguments { prepared, can_open_browser, wait_ms } =
+        read(&call.caller, call.arguments, call.longest_wait).await?;
+    let warnings = prepared.definition.spec.warnings();
+    let (attempt, prepared) = tools.abandoned.begin(&tools.client, digest, prepared).await;
+    let mut created = tools.client.create_as(attempt.ask.id.clone(), &call.caller, prepared, can_open_browser).await?;
     let wait_ms = wait_ms.filter(|_| created.has_audience);
     if let Some(wait_ms) = wait_ms {
         match tools.client.wait_for_ending(&created.standing.id, wait_ms).await {

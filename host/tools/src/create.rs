@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use agentui_client::{CallError, Caller, Client, Draft};
+use agentui_client::{CallError, Caller, Client, Prepared};
 use agentui_core::question::{Origin, Sequel};
 use agentui_core::read::{self, Fields};
 use agentui_core::spec::{Files, Spec};
@@ -14,7 +14,7 @@ use crate::arguments::read_module;
 use crate::{Call, ToolResult, Toolbox, retries, wording};
 
 pub struct Arguments {
-    pub draft: Draft,
+    pub prepared: Prepared,
     pub can_open_browser: bool,
     /// The widget that it opens. Give it to [`Client::note_use`] once the question has an id.
     pub template: Option<Saved>,
@@ -59,39 +59,39 @@ pub async fn read(client: &Client, caller: &Caller, arguments: Value) -> Result<
     }
     let project = caller.project.clone();
     let with_library = move |client: &Client| {
-        let (mut draft, template, near_copy) = match source {
+        let (mut prepared, template, near_copy) = match source {
             Source::Spec(spec) => {
                 let near_copy = client.near_copy(&project, &spec).filter(|_| sequel.is_none());
-                (Draft { values, ..Draft::new(Origin::Create, *spec, assets) }, None, near_copy)
+                (Prepared { values, ..Prepared::new(Origin::Create, *spec, assets) }, None, near_copy)
             }
             Source::Template(slug) => {
-                let (draft, saved) = open_template(client, &project, &slug, values)?;
-                (draft, Some(saved), None)
+                let (prepared, saved) = open_template(client, &project, &slug, values)?;
+                (prepared, Some(saved), None)
             }
         };
-        draft.definition.module = module.or(draft.definition.module).filter(|module| !module.is_empty());
-        draft.sequel = sequel;
-        Ok(Arguments { draft, can_open_browser, template, near_copy })
+        prepared.definition.module = module.or(prepared.definition.module).filter(|module| !module.is_empty());
+        prepared.sequel = sequel;
+        Ok(Arguments { prepared, can_open_browser, template, near_copy })
     };
     client.off_thread(with_library).await
 }
 
-fn open_template(client: &Client, project: &Path, slug: &str, values: Values) -> Result<(Draft, Saved), CallError> {
+fn open_template(client: &Client, project: &Path, slug: &str, values: Values) -> Result<(Prepared, Saved), CallError> {
     let (_, saved) = client.saved_widget(project, slug, "template")?;
     let template = saved.template()?;
-    let mut draft = Draft::new(Origin::Create, template.spec, template.assets);
-    draft.values =
+    let mut prepared = Prepared::new(Origin::Create, template.spec, template.assets);
+    prepared.values =
         template.values.into_iter().chain(values.into_iter().filter(|(_, value)| !value.is_null())).collect();
-    draft.definition.module.clone_from(&saved.module);
-    Ok((draft, saved))
+    prepared.definition.module.clone_from(&saved.module);
+    Ok((prepared, saved))
 }
 
 pub(crate) async fn run(tools: &Toolbox, call: Call) -> Result<ToolResult, CallError> {
     let (client, caller, digest) = (&tools.client, &call.caller, retries::digest(&call.arguments));
-    let Arguments { draft, can_open_browser, template, near_copy } = read(client, caller, call.arguments).await?;
-    let (plan, mut warnings) = (draft.definition.plan(), draft.definition.spec.warnings());
-    let (attempt, draft) = tools.abandoned.begin(client, digest, draft).await;
-    let created = client.create_as(attempt.ask.id.clone(), caller, draft, can_open_browser).await?;
+    let Arguments { prepared, can_open_browser, template, near_copy } = read(client, caller, call.arguments).await?;
+    let (plan, mut warnings) = (prepared.definition.plan(), prepared.definition.spec.warnings());
+    let (attempt, prepared) = tools.abandoned.begin(client, digest, prepared).await;
+    let created = client.create_as(attempt.ask.id.clone(), caller, prepared, can_open_browser).await?;
 
     let standing = &created.standing;
     warnings.extend(created.warnings.lines().iter().map(|line| format!("{line}. That value was not used.")));

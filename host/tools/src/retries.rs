@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard};
 use agentui_base::id;
 use agentui_base::runtime::off_thread;
 use agentui_base::sync::lock;
-use agentui_client::{Client, Draft};
+use agentui_client::{Client, Prepared};
 use agentui_protocol::{Delivery, Standing};
 use serde_json::Value;
 
@@ -40,8 +40,8 @@ impl Abandoned {
 
     /// Takes up an abandoned ask only if it showed the same. An answer belongs to what the person saw, and the same
     /// arguments can name files that have changed since. Then the earlier question is withdrawn, if it is still open.
-    pub async fn begin(&self, client: &Client, arguments: u64, draft: Draft) -> (Attempt<'_>, Draft) {
-        let (content, draft) = off_thread(move || (draft.content_digest(), draft)).await;
+    pub async fn begin(&self, client: &Client, arguments: u64, prepared: Prepared) -> (Attempt<'_>, Prepared) {
+        let (content, prepared) = off_thread(move || (prepared.content_digest(), prepared)).await;
         let earlier = self.asks().extract_if(.., |ask| ask.arguments == arguments).next();
         let ask = match earlier {
             Some(same) if same.content == content => same,
@@ -55,7 +55,7 @@ impl Abandoned {
                 Ask { arguments, content, id: id::for_question(), superseded }
             }
         };
-        (Attempt { abandoned: self, ask, is_finished: false }, draft)
+        (Attempt { abandoned: self, ask, is_finished: false }, prepared)
     }
 
     pub fn restore(&self, receipt: &Receipt) {

@@ -74,7 +74,7 @@ pub fn view(notes: Notes, image: &Image) -> AnyView {
         };
         view! { <button class="quiet small repeats" on:click=press>{text}</button> }
     };
-    let takes_words = !notes.is_past && notes.session.standing.read_untracked().takes_words;
+    let takes_words = !notes.is_past && notes.session.situation.read_untracked().takes_words;
     let marks = move || {
         notes
             .own()

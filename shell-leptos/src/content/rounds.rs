@@ -98,7 +98,7 @@ impl Rounds {
     /// A round counts as seen by the desk's rule, and only in a tab that is in view.
     fn note_seen(self, session: Session) {
         let Some(round) = session.round.try_get_untracked() else { return };
-        let is_seen = match session.standing.read_untracked().change {
+        let is_seen = match session.situation.read_untracked().change {
             Change::Seen => true,
             // The desk knows of no earlier round, so it cannot vouch for the changes since one that was answered elsewhere.
             Change::None => untrack(|| self.last_seen(session, round)) == 0,
@@ -127,7 +127,7 @@ pub fn view(session: Session) -> AnyView {
         }
     });
     on_cleanup(move || listener.remove());
-    let change = Memo::new(move |_| session.standing.read().change);
+    let change = Memo::new(move |_| session.situation.read().change);
     Effect::new(move || {
         // A memo that has never been read follows nothing, so tracking it would not do.
         change.get();

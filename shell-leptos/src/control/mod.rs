@@ -130,7 +130,7 @@ fn row(field: Field, control: &Control) -> AnyView {
         <div class="control" class:block=is_block || is_sentence class:required=is_required class:pushed=move || field.is_pushed() data-control=control.id.clone()>
             <label id=field.part_id("label") for=field.part_id("input") dir="auto">{control.label.clone()}</label>
             <div class="input">{input}{live(lacking)}</div>
-            {standing(field)}
+            {situation(field)}
             {description}
         </div>
     }
@@ -138,7 +138,7 @@ fn row(field: Field, control: &Control) -> AnyView {
 }
 
 /// One button for both states, so that it keeps the focus. Pressing "suggested" agrees with the suggestion.
-fn standing(field: Field) -> AnyView {
+fn situation(field: Field) -> AnyView {
     let can_reset = Memo::new(move |_| field.touched.get() || field.has_rejected_entry());
     let press = move |_| if can_reset.get() { field.reset() } else { field.pick(field.value.get()) };
     let is_unsuggested = Memo::new(move |_| {

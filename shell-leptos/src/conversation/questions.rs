@@ -39,7 +39,7 @@ pub fn view(conversation: Memo<String>) -> AnyView {
 fn listed<'d>(desk: &'d Desk, conversation: &str) -> Vec<&'d Row> {
     let asker = asker_id(conversation);
     let is_listed =
-        |row: &&Row| row.asker.id == asker && (row.card.ending.is_none() || desk.standing(&row.id).has_draft);
+        |row: &&Row| row.asker.id == asker && (row.card.ending.is_none() || desk.situation(&row.id).has_draft);
     let mut rows: Vec<_> = desk.inbox().rows.iter().filter(is_listed).collect();
     rows.sort_by_key(|row| (row.card.ending.is_some(), !row.agent_present, !is_approval(row), row.card.created_at));
     rows
@@ -54,7 +54,7 @@ fn pick(desk: &Desk, listed: &[&Row], current: Option<&String>) -> Option<String
     let first = listed.first()?;
     let is_typing = || dom::find(&format!(".question :is({TEXT_FIELD}):focus")).is_some();
     let is_kept = |id: &&String| {
-        listed.iter().any(|row| row.id == **id) && (is_typing() || desk.standing(id).has_draft && !is_approval(first))
+        listed.iter().any(|row| row.id == **id) && (is_typing() || desk.situation(id).has_draft && !is_approval(first))
     };
     Some(current.filter(is_kept).unwrap_or(&first.id).clone())
 }

@@ -10,7 +10,7 @@ pub use agentui_core::desk::Link;
 use std::rc::Rc;
 use std::time::Duration;
 
-use agentui_core::desk::{Act, Desk, Effect, Event, Standing};
+use agentui_core::desk::{Act, Desk, Effect, Event, Situation};
 use agentui_core::question::Timestamp;
 use agentui_core::wire::{Row, ToHub};
 use leptos::prelude::*;
@@ -76,8 +76,8 @@ impl Hub {
         view(&self.desk.read_value())
     }
 
-    pub fn standing(self, id: String) -> Memo<Standing> {
-        Memo::new(move |_| self.read(|desk| desk.standing(&id)))
+    pub fn situation(self, id: String) -> Memo<Situation> {
+        Memo::new(move |_| self.read(|desk| desk.situation(&id)))
     }
 
     pub fn is_stale(self, row: &Row) -> bool {

@@ -261,7 +261,7 @@ impl Filter {
 }
 
 fn entry(Entry { row, answer, excerpt }: Entry) -> AnyView {
-    let standing = match Outcome::of(row.card.ending.as_ref()) {
+    let situation = match Outcome::of(row.card.ending.as_ref()) {
         Outcome::Waiting => Some(pill("live", "Waiting")),
         Outcome::Withdrawn => Some(pill("plain", "Withdrawn")),
         Outcome::Answered | Outcome::Dismissed | Outcome::Unread => super::row::unread_mark(&row),
@@ -275,7 +275,7 @@ fn entry(Entry { row, answer, excerpt }: Entry) -> AnyView {
                 {excerpt.map(|excerpt| line("excerpt hint", excerpt))}
                 {parts::byline(&row)}
             </div>
-            {standing}
+            {situation}
         </li>
     }
     .into_any()

@@ -1,7 +1,7 @@
 //! One question as a row.
 
 use agentui_core::activity::{Stance, Turn};
-use agentui_core::desk::{Act, Change, Standing};
+use agentui_core::desk::{Act, Change, Situation};
 use agentui_core::wire::Row;
 use leptos::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::route::Page;
 
 pub fn view(id: String) -> AnyView {
     let hub = expect_context::<Hub>();
-    let reply = Reply { hub, id: StoredValue::new(id.clone()), standing: hub.standing(id.clone()).into() };
+    let reply = Reply { hub, id: StoredValue::new(id.clone()), situation: hub.situation(id.clone()).into() };
     let row = Memo::new(move |_| {
         let row = hub.rows.with(|rows| rows.iter().find(|row| row.id == *reply.id.read_value()).cloned())?;
         // What the agent is doing changes often, and has a pill of its own so that the buttons are not drawn again.
@@ -24,7 +24,7 @@ pub fn view(id: String) -> AnyView {
         let (is_stale, row) = row.get()?;
         Some(untrack(|| if row.card.ending.is_some() { finished(&row, reply) } else { open(&row, reply, is_stale) }))
     };
-    let problem = Memo::new(move |_| reply.standing.read().problem.clone());
+    let problem = Memo::new(move |_| reply.situation.read().problem.clone());
     view! { <li class="row" data-question=id>{live(content)}{reply.dismissal()}{parts::problem(problem.into())}</li> }
         .into_any()
 }
@@ -49,29 +49,29 @@ fn clear_button(reply: Reply, closes: bool) -> AnyView {
 /// A pill that comes and goes without the row being drawn again.
 fn status(
     reply: Reply,
-    pick: impl Fn(&Standing) -> Option<(&'static str, &'static str)> + Send + Sync + 'static,
+    pick: impl Fn(&Situation) -> Option<(&'static str, &'static str)> + Send + Sync + 'static,
 ) -> AnyView {
-    let status = Memo::new(move |_| pick(&reply.standing.read()));
+    let status = Memo::new(move |_| pick(&reply.situation.read()));
     live(move || status.get().map(|(tone, text)| pill(tone, text)))
 }
 
 fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
     let quick = row.card.quick.as_ref().filter(|_| !is_stale);
     let picking = use_context::<Picking>();
-    let is_hidden = move || reply.standing.read().is_dismissing || picking.is_some_and(Picking::is_on);
+    let is_hidden = move || reply.situation.read().is_dismissing || picking.is_some_and(Picking::is_on);
     let answers = quick.map(|quick| {
         view! {
             <div class="markdown" dir="auto" inner_html=quick.html.clone()></div>
             {carried(reply)}
-            <fieldset disabled=move || reply.standing.read().is_sending hidden=is_hidden>
+            <fieldset disabled=move || reply.situation.read().is_sending hidden=is_hidden>
                 {reply.options(&quick.actions, &str::to_owned)}
             </fieldset>
         }
     });
     let change = match quick {
         Some(_) => reply.change_notice(),
-        None => status(reply, |standing| {
-            matches!(standing.change, Change::Arriving | Change::Unseen).then_some(("warn", "Changed by the agent"))
+        None => status(reply, |situation| {
+            matches!(situation.change, Change::Arriving | Change::Unseen).then_some(("warn", "Changed by the agent"))
         }),
     };
     let stance = Memo::new(move |_| {
@@ -88,11 +88,11 @@ fn open(row: &Row, reply: Reply, is_stale: bool) -> AnyView {
             Stance::Gone => Some(("plain", "Agent gone")),
         }
     });
-    let progress = move |standing: &Standing| match standing {
-        Standing { is_sending: true, .. } if reply.hub.link.get() == Link::Online => Some(("plain", "Sending…")),
-        Standing { is_sending: true, .. } => Some(("warn", "Not sent yet")),
-        Standing { refusal: Some(_), .. } => Some(("warn", "Not sent")),
-        _ => standing.has_draft.then_some(("accent", "Draft")),
+    let progress = move |situation: &Situation| match situation {
+        Situation { is_sending: true, .. } if reply.hub.link.get() == Link::Online => Some(("plain", "Sending…")),
+        Situation { is_sending: true, .. } => Some(("warn", "Not sent yet")),
+        Situation { refusal: Some(_), .. } => Some(("warn", "Not sent")),
+        _ => situation.has_draft.then_some(("accent", "Draft")),
     };
     view! {
         <div class="row-head">
@@ -118,7 +118,7 @@ fn carried(reply: Reply) -> AnyView {
         let (comment, extras) =
             reply.hub.read(|desk| (desk.draft(&id).comment_with_reason().trim().to_owned(), desk.extras(&id)));
         let parts: Vec<_> = (!comment.is_empty()).then(|| format!("“{comment}”")).into_iter().chain(extras).collect();
-        (!parts.is_empty() && reply.standing.with(|standing| standing.takes_words && !standing.is_dismissing))
+        (!parts.is_empty() && reply.situation.with(|situation| situation.takes_words && !situation.is_dismissing))
             .then(|| parts.join(", "))
     });
     live(move || words.get().map(|words| view! { <p class="carried hint">"With your answer: "<bdi>{words}</bdi></p> }))
@@ -138,7 +138,7 @@ fn finished(row: &Row, reply: Reply) -> AnyView {
     });
     view! {
         <div class="row-text">{title(row)}{parts::byline(row)}</div>
-        {status(reply, |standing| standing.has_draft.then_some(("warn", "Unsent draft")))}
+        {status(reply, |situation| situation.has_draft.then_some(("warn", "Unsent draft")))}
         {unread_mark(row)}
         {outcome}
         {clear_button(reply, false)}

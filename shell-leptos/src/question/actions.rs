@@ -18,15 +18,15 @@ pub fn view(session: Session) -> AnyView {
 
 fn while_open(session: Session) -> AnyView {
     let (hub, definition) = (session.hub, session.definition);
-    let reply = reply::Reply { hub, id: session.id, standing: session.standing.into() };
-    let is_dismissing = session.flag(|standing| standing.is_dismissing);
-    let is_sending = session.flag(|standing| standing.is_sending);
+    let reply = reply::Reply { hub, id: session.id, situation: session.situation.into() };
+    let is_dismissing = session.flag(|situation| situation.is_dismissing);
+    let is_sending = session.flag(|situation| situation.is_sending);
     let actions = Memo::new(move |_| definition.read().spec.actions.clone());
     // Words that were written before the agent turned comments off stay in sight, since they will be sent.
     let has_comment_box = Memo::new(move |_| {
         let draft = session.draft.read();
         let is_in_use = !draft.comment.is_empty() || !draft.images.is_empty();
-        definition.read().spec.comment.enabled || is_in_use && session.standing.read().takes_words
+        definition.read().spec.comment.enabled || is_in_use && session.situation.read().takes_words
     });
     let options = move || match &actions.get()[..] {
         [] => reply.options(&[Action::sole("", "Done")], &str::to_owned),

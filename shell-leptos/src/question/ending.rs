@@ -103,7 +103,7 @@ fn move_on(session: Session, ended_here: bool, unsent: Memo<Unsent>) {
         session.hub.rows.read_untracked().iter().map(|row| row.id.clone()).collect()
     };
     let next = Memo::new(move |_| {
-        let is_refused = session.standing.read().refusal.is_some();
+        let is_refused = session.situation.read().refusal.is_some();
         // The next round takes over what was not sent, but for images.
         let later = session.state.read().review.later.clone().filter(|_| ended_here && unsent.read().images.is_empty());
         if later.is_some() {

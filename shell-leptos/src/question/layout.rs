@@ -53,7 +53,7 @@ pub fn view(session: Session, is_embedded: bool) -> AnyView {
         dom::after_redraw(move || sight::mark(session.hub));
     });
     let problem =
-        Memo::new(move |_| session.standing.with(|standing| standing.problem.clone().or(standing.refusal.clone())));
+        Memo::new(move |_| session.situation.with(|situation| situation.problem.clone().or(situation.refusal.clone())));
     let id = session.id.get_value();
     let inside = view! {
         {heading(session)}
@@ -98,7 +98,7 @@ fn heading(session: Session) -> AnyView {
     let spec = move |part: fn(&Spec) -> Option<&String>| {
         move || part(&session.definition.read().spec).map(|text| parts::prose(text))
     };
-    let standing = Memo::new(move |_| {
+    let situation = Memo::new(move |_| {
         let row = session.row.read();
         row.card.ending.is_none().then(|| row.stance_in_words(session.hub.is_stale(&row)))
     });
@@ -110,7 +110,7 @@ fn heading(session: Session) -> AnyView {
                 {parts::byline(&session.row.read_untracked())}
                 <p class="standing" role="status">
                     {live(move || is_updated.get().then(|| parts::pill("accent", "Updated by the agent")))}
-                    {live(move || standing.get().map(|(tone, text)| parts::pill(tone, text)))}
+                    {live(move || situation.get().map(|(tone, text)| parts::pill(tone, text)))}
                 </p>
             </div>
             <h1 dir="auto">{spec(|spec| Some(&spec.title))}</h1>

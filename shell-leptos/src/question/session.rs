@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use agentui_core::desk::{Act, Desk, Draft, Open, Shown, Standing};
+use agentui_core::desk::{Act, Desk, Draft, Open, Shown, Situation};
 use agentui_core::preview::Source;
 use agentui_core::question::{Definition, Note, State};
 use agentui_core::values::Values;
@@ -26,7 +26,7 @@ pub struct Session {
     pub row: RwSignal<Row>,
     pub draft: RwSignal<Draft>,
     pub shown: RwSignal<Shown>,
-    pub standing: RwSignal<Standing>,
+    pub situation: RwSignal<Situation>,
     pub notes: RwSignal<Vec<Note>>,
     /// The fingerprint of each content block.
     pub blocks: RwSignal<Vec<u64>>,
@@ -48,7 +48,7 @@ impl Session {
             row: RwSignal::new(open.row.clone()),
             draft: RwSignal::default(),
             shown: RwSignal::default(),
-            standing: RwSignal::default(),
+            situation: RwSignal::default(),
             notes: RwSignal::default(),
             blocks: RwSignal::default(),
             round: RwSignal::default(),
@@ -75,7 +75,7 @@ impl Session {
         put(self.shows_lacking, &open.shows_lacking);
         put(self.draft, desk.draft(&open.id));
         put(self.shown, &desk.shown());
-        put(self.standing, &desk.standing(&open.id));
+        put(self.situation, &desk.situation(&open.id));
         put(self.notes, &desk.notes());
     }
 
@@ -86,8 +86,8 @@ impl Session {
         }
     }
 
-    pub fn flag(self, test: fn(&Standing) -> bool) -> Memo<bool> {
-        Memo::new(move |_| test(&self.standing.read()))
+    pub fn flag(self, test: fn(&Situation) -> bool) -> Memo<bool> {
+        Memo::new(move |_| test(&self.situation.read()))
     }
 
     pub fn values(self) -> Values {
@@ -110,12 +110,12 @@ impl Session {
     pub fn is_open(self) -> bool {
         !self.state.is_disposed()
             && !self.has_ended()
-            && !self.standing.read().is_sending
+            && !self.situation.read().is_sending
             && !self.row.read().is_in_terminal()
     }
 
     pub fn takes_notes(self) -> bool {
-        self.is_open() && self.standing.read().takes_words
+        self.is_open() && self.situation.read().takes_words
     }
 
     /// Lets these controls animate to their new values, and marks them for a moment.

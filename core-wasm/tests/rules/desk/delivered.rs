@@ -74,7 +74,7 @@ fn an_approval_is_given_no_words() {
     world.follow(0, true);
     world.settle();
     mark(&mut world);
-    assert_eq!([0, 1].map(|tab| world.desk(tab).standing(ID).takes_words), [false; 2]);
+    assert_eq!([0, 1].map(|tab| world.desk(tab).situation(ID).takes_words), [false; 2]);
     assert_eq!(world.desk(0).notes(), []);
 }
 
@@ -99,7 +99,7 @@ fn a_refusal_is_shown_on_any_page_of_any_tab_until_it_is_closed() {
     world.pass(1_000);
     world.reload(1);
     assert_eq!([0, 1].map(|tab| world.desk(tab).refused_elsewhere()), [[ID], [ID]]);
-    assert!(world.desk(1).standing(ID).refusal.unwrap().contains("The agent changed this question"));
+    assert!(world.desk(1).situation(ID).refusal.unwrap().contains("The agent changed this question"));
     world.act(1, Act::ForgetRefusal);
     assert_eq!(world.desk(0).refused_elsewhere(), [""; 0]);
 }
@@ -122,5 +122,5 @@ fn a_draft_and_an_outbox_of_release_0_1_0_open_whole() {
         json!([changes, rejected, comment, images, notes[0].annotation.text, reason]),
         json!([{ "n": 4 }, { "m:entry": "500" }, "half", ["a.png"], "here", "why not"])
     );
-    assert!(desk.standing("other").is_sending);
+    assert!(desk.situation("other").is_sending);
 }

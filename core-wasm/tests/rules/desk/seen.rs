@@ -30,7 +30,7 @@ fn a_change_out_of_sight_holds_the_answer_through_a_reload_until_its_notice_is_p
     world.reload(0);
     world.pass(2_000);
     world.tell(0, Event::InView(vec![]));
-    assert_eq!([0, 1].map(|tab| world.desk(tab).standing(ID).change == Change::Seen), [false; 2]);
+    assert_eq!([0, 1].map(|tab| world.desk(tab).situation(ID).change == Change::Seen), [false; 2]);
     assert!(!is_taken(&mut world, 0));
     assert!(world.act(0, Act::Acknowledge).contains(&Effect::Reveal(Part::Line { block: 0, line: 3 })));
     assert!(is_taken(&mut world, 0));
@@ -72,7 +72,7 @@ fn a_rewritten_row_takes_no_answer_until_it_has_been_in_view() {
     world.pass(2_000);
     assert!(!is_taken(&mut world, 1));
     look_at_all(&mut world, 1);
-    assert_eq!(world.desk(1).standing(ID).change, Change::Seen);
+    assert_eq!(world.desk(1).situation(ID).change, Change::Seen);
     assert!(is_taken(&mut world, 1));
 }
 

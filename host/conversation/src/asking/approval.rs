@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use agentui_base::plain_text;
-use agentui_client::{CallError, Draft};
+use agentui_client::{CallError, Prepared};
 use agentui_core::content::unseen::spelled_out;
 use agentui_core::text::words;
 use serde_json::{Value, json};
@@ -143,9 +143,9 @@ impl Inquirer {
             "actions": buttons,
         });
         let asked = async {
-            let mut draft = Draft::of_spec(&self.caller, spec).await?;
-            draft.definition.needs_token = true;
-            self.ask(draft, reply).await
+            let mut prepared = Prepared::of_spec(&self.caller, spec).await?;
+            prepared.definition.needs_token = true;
+            self.ask(prepared, reply).await
         };
         match asked.await {
             Ok(ended) => {

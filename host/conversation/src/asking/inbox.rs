@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use agentui_base::sync::lock;
-use agentui_client::{CallError, Draft};
+use agentui_client::{CallError, Prepared};
 use agentui_core::question::Ending;
 use agentui_protocol::{Progress, Standing};
 use anyhow::anyhow;
@@ -19,11 +19,11 @@ const WAIT_MS: u64 = 240_000;
 
 impl Inquirer {
     /// Gives the question once it has ended, or `None` if the turn was stopped first.
-    pub(super) async fn ask(&self, draft: Draft, reply: &Reply) -> Result<Option<Box<Progress>>, CallError> {
-        let is_approval = draft.definition.needs_token;
+    pub(super) async fn ask(&self, prepared: Prepared, reply: &Reply) -> Result<Option<Box<Progress>>, CallError> {
+        let is_approval = prepared.definition.needs_token;
         let _waiting = reply.wait_for_person();
         // Let this call finish even when stopping: we need the question's id to withdraw it.
-        let created = self.client.create(&self.caller, draft, self.asking.can_open_browser).await?;
+        let created = self.client.create(&self.caller, prepared, self.asking.can_open_browser).await?;
         let Standing { id, url, wording, .. } = created.standing;
         lock(&self.waiting).push(id.clone());
         reply.question(AskedQuestion { id: id.clone(), url, text: wording, is_approval });

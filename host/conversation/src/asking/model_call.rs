@@ -80,7 +80,7 @@ impl Inquirer {
             read = ask::read(&self.caller, arguments, Duration::MAX) => read?,
             () = reply.stopped() => return Ok(None),
         };
-        let Some(ended) = self.ask(read.draft, reply).await? else { return Ok(None) };
+        let Some(ended) = self.ask(read.prepared, reply).await? else { return Ok(None) };
         let mut result = within_limit(wait::about_one(&ended).json, self.client.data()).await?;
         remove(&mut result, &ABOUT_THE_WAIT);
         Ok(Some(result))

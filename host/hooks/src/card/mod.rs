@@ -12,7 +12,7 @@ pub use questions::Questions;
 use std::io::Read;
 use std::path::Path;
 
-use agentui_client::{Caller, Draft};
+use agentui_client::{Caller, Prepared};
 use agentui_conversation::config::HookFeature;
 use agentui_core::hook::Subject;
 use agentui_core::limits;
@@ -48,13 +48,13 @@ impl Card {
         }
     }
 
-    pub async fn draft(&self, caller: &Caller) -> anyhow::Result<(Subject, Draft)> {
+    pub async fn prepare(&self, caller: &Caller) -> anyhow::Result<(Subject, Prepared)> {
         let (subject, spec) = match self {
             Self::Plan(plan) => (Subject::Plan, plan.spec()),
             Self::Questions(questions) => (Subject::Questions, questions.spec()),
             Self::Permission(permission) => (Subject::Permission, permission.spec()),
         };
-        Ok((subject, Draft::of_spec(caller, spec).await?))
+        Ok((subject, Prepared::of_spec(caller, spec).await?))
     }
 
     /// `None` for an answer that decides nothing.

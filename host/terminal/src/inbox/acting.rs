@@ -139,7 +139,7 @@ impl App {
             _ => end,
         };
         let annotation = self.body.block(block)?.evidence.annotation(anchor, end)?;
-        self.desk.standing(&id).takes_words.then(|| Note { annotation, on: block.to_string(), ..Note::default() })
+        self.desk.situation(&id).takes_words.then(|| Note { annotation, on: block.to_string(), ..Note::default() })
     }
 
     fn add_note(&mut self) {

@@ -283,10 +283,10 @@ impl App {
     /// The open question has ended, and nothing about that needs the person.
     fn is_at_rest(&self) -> bool {
         self.desk.open().is_some_and(|open| {
-            let standing = self.desk.standing(&open.id);
+            let situation = self.desk.situation(&open.id);
             open.state.ending.is_some()
-                && !standing.is_sending
-                && standing.refusal.is_none()
+                && !situation.is_sending
+                && situation.refusal.is_none()
                 && self.desk.unsent().is_empty()
         })
     }

@@ -56,11 +56,11 @@ impl Slot {
     /// What the desk holds for it. `None` if it is no longer there to type in.
     fn text(&self, desk: &Desk) -> Option<String> {
         let id = desk.open().map(|open| &open.id).filter(|id| desk.takes_input(id))?;
-        let (draft, standing) = (desk.draft(id), desk.standing(id));
+        let (draft, situation) = (desk.draft(id), desk.situation(id));
         match self {
-            Self::Field(Field::Comment) => standing.takes_words.then(|| draft.comment.clone()),
+            Self::Field(Field::Comment) => situation.takes_words.then(|| draft.comment.clone()),
             Self::Field(Field::Reason) => {
-                (standing.takes_words && standing.is_dismissing).then(|| draft.reason.clone())
+                (situation.takes_words && situation.is_dismissing).then(|| draft.reason.clone())
             }
             Self::Field(Field::Note(_)) => Some(self.note(desk)?.annotation.text.clone()),
             Self::Field(Field::Suggestion(_)) => self.note(desk)?.annotation.suggestion.clone(),

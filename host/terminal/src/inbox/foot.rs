@@ -44,9 +44,9 @@ pub fn messages(app: &App, width: usize) -> Vec<Line> {
     say(app.fault.as_deref().or(desk.trouble()), style::BAD);
     say(app.notice, style::WARNING);
     if let Some(open) = desk.open() {
-        let (standing, row) = (desk.standing(&open.id), &open.row);
-        say(standing.problem.as_deref().or(standing.refusal.as_deref()), style::BAD);
-        match standing.change {
+        let (situation, row) = (desk.situation(&open.id), &open.row);
+        say(situation.problem.as_deref().or(situation.refusal.as_deref()), style::BAD);
+        match situation.change {
             Change::None => {}
             Change::Arriving | Change::Unseen => {
                 let text = match app.changes_ahead().len() {
@@ -60,8 +60,8 @@ pub fn messages(app: &App, width: usize) -> Vec<Line> {
             Change::Seen => say(Some("Changed by the agent, where ▌ marks it."), style::FAINT),
         }
         let sending = if is_online { "Sending…" } else { "Not sent yet. It will go as soon as the hub is back." };
-        say(standing.is_sending.then_some(sending), style::WARNING);
-        say((standing.is_dismissing && app.editor.is_none()).then_some("Dismiss this question?"), style::WARNING);
+        say(situation.is_sending.then_some(sending), style::WARNING);
+        say((situation.is_dismissing && app.editor.is_none()).then_some("Dismiss this question?"), style::WARNING);
         match row.outcome_in_words().filter(|_| open.state.ending.is_some()) {
             Some(outcome) => say(
                 Some(&format!("{outcome} · {}", row.delivery_in_words(open.state.review.later.is_some()))),
@@ -74,7 +74,7 @@ pub fn messages(app: &App, width: usize) -> Vec<Line> {
     }
     for id in desk.refused_elsewhere() {
         let title = desk.inbox().rows.iter().find(|row| row.id == id).map_or("A question", |row| &row.card.title);
-        say(desk.standing(&id).refusal.map(|why| format!("{title} · {why}")).as_deref(), style::BAD);
+        say(desk.situation(&id).refusal.map(|why| format!("{title} · {why}")).as_deref(), style::BAD);
     }
     messages.iter().flat_map(|(text, look)| wrap(&prose(text, *look), width)).collect()
 }

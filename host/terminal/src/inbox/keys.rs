@@ -67,7 +67,7 @@ impl App {
     }
 
     pub fn is_dismissing(&self) -> bool {
-        self.open_id().is_some_and(|id| self.desk.standing(&id).is_dismissing)
+        self.open_id().is_some_and(|id| self.desk.situation(&id).is_dismissing)
     }
 
     fn place(&self, key: KeyEvent) -> Place {

@@ -39,15 +39,15 @@ pub fn asker(desk: &Desk, row: &Row) -> String {
 
 /// What most needs saying about it.
 fn status(desk: &Desk, row: &Row) -> Vec<Span> {
-    let standing = desk.standing(&row.id);
+    let situation = desk.situation(&row.id);
     match row.outcome_in_words() {
-        _ if standing.is_sending => prose("sending…", style::WARNING),
-        _ if standing.refusal.is_some() => prose("not sent", style::BAD),
-        Some(_) if standing.has_draft => prose("unsent draft", style::WARNING),
+        _ if situation.is_sending => prose("sending…", style::WARNING),
+        _ if situation.refusal.is_some() => prose("not sent", style::BAD),
+        Some(_) if situation.has_draft => prose("unsent draft", style::WARNING),
         Some(outcome) => prose(&outcome, style::FAINT),
-        None if matches!(standing.change, Change::Arriving | Change::Unseen) => prose("changed", style::WARNING),
+        None if matches!(situation.change, Change::Arriving | Change::Unseen) => prose("changed", style::WARNING),
         None if row.is_in_terminal() => prose("in its terminal", style::WARNING),
-        None if standing.has_draft => prose("draft", style::ACCENT),
+        None if situation.has_draft => prose("draft", style::ACCENT),
         None if desk.is_blocking(&row.id) => prose("agent blocked", style::GOOD),
         None if is_stale(desk, row) => prose("stale", style::FAINT),
         None => prose(&wording::age(clock::now() - row.card.created_at), style::FAINT),

@@ -68,7 +68,7 @@ async fn visit(mut app: App, mut interrupts: Interrupts) -> anyhow::Result<Visit
     loop {
         app.settle();
         if let Some(left) = app.has_left() {
-            let has_drafts = app.desk.open_rows().iter().any(|row| app.desk.standing(&row.id).has_draft);
+            let has_drafts = app.desk.open_rows().iter().any(|row| app.desk.situation(&row.id).has_draft);
             return Ok(Visit { left, has_outgoing: app.desk.has_outgoing(), has_drafts });
         }
         if show(&mut screen, &mut app).is_err() {

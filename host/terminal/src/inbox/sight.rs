@@ -25,9 +25,9 @@ impl App {
             let part = sight.part.as_ref().filter(|part| is_looking && is_drawn(&open.definition, part));
             part.is_some_and(|part| self.viewport.has_in_view(part, self.body.rows_of(part)))
         });
-        let before = self.desk.standing(&id);
+        let before = self.desk.situation(&id);
         self.tell(Event::InView(sights));
-        self.desk.standing(&id) != before
+        self.desk.situation(&id) != before
     }
 
     /// The first row of each unseen change that is out of view, and that Ctrl-G has not stopped at.

@@ -76,7 +76,7 @@ impl Backend for Http {
 }
 
 /// A turn's request, which grows by each exchange of calls and results.
-struct Draft {
+struct Attempt {
     body: Value,
     /// What the model has said in this turn, and been told.
     exchanged: Vec<Value>,
@@ -93,7 +93,7 @@ impl Http {
         // State means something only to the model and the server that made it.
         let origin = format!("{} {}", self.describe(), self.model);
         let recall = Recall::Fully { origin: &origin, offers_tools: reply.inquirer().is_some() };
-        let mut draft = Draft {
+        let mut attempt = Attempt {
             body: self.body::<F>(request, recall, reply),
             exchanged: Vec::new(),
             has_rich_history: request.has_more_than_words(recall),
@@ -105,7 +105,7 @@ impl Http {
             let end = tokio::select! {
                 biased;
                 () = reply.stopped() => return Ok(Completion::Stopped),
-                end = self.send::<F>(&mut draft, request, reply) => end?,
+                end = self.send::<F>(&mut attempt, request, reply) => end?,
             };
             let End { ending, mut actions, mut messages, .. } = end;
             reply.count_tokens(end.usage);
@@ -113,8 +113,8 @@ impl Http {
             // A call that the limit cut short is no mistake of the model's, and asking again would cut it again.
             if actions.is_empty() || ending == Completion::TokenLimit {
                 if has_state && ending == Completion::Finished && reply.has_text() {
-                    draft.exchanged.append(&mut messages);
-                    reply.keep_verbatim(Verbatim { origin, has_calls, messages: draft.exchanged });
+                    attempt.exchanged.append(&mut messages);
+                    reply.keep_verbatim(Verbatim { origin, has_calls, messages: attempt.exchanged });
                 }
                 return Ok(ending);
             }
@@ -130,8 +130,8 @@ impl Http {
                 results.push(result);
             }
             messages.extend(F::results(results));
-            extend(&mut draft.body[F::MESSAGES], messages.iter().cloned());
-            draft.exchanged.append(&mut messages);
+            extend(&mut attempt.body[F::MESSAGES], messages.iter().cloned());
+            attempt.exchanged.append(&mut messages);
             has_calls = true;
         }
     }
@@ -153,39 +153,44 @@ impl Http {
     }
 
     /// A server that refuses the form of a request says what it objects to, and gets the request again without that.
-    async fn send<F: Format>(&self, draft: &mut Draft, request: &Request, reply: &Reply) -> Result<End, BackendError> {
+    async fn send<F: Format>(
+        &self,
+        attempt: &mut Attempt,
+        request: &Request,
+        reply: &Reply,
+    ) -> Result<End, BackendError> {
         loop {
-            let fault = match self.endpoint.send_with_retries::<F>(&draft.body, reply).await {
+            let fault = match self.endpoint.send_with_retries::<F>(&attempt.body, reply).await {
                 Ok(end) => {
-                    if draft.is_in_words {
+                    if attempt.is_in_words {
                         reply.forget_earlier_state();
                     }
                     return Ok(end);
                 }
                 Err(fault) => fault,
             };
-            draft.amendments += 1;
-            let complaint = fault.complaint.as_deref().filter(|_| draft.amendments <= MOST_AMENDMENTS);
-            if !complaint.is_some_and(|complaint| self.amend::<F>(draft, complaint, request, reply)) {
+            attempt.amendments += 1;
+            let complaint = fault.complaint.as_deref().filter(|_| attempt.amendments <= MOST_AMENDMENTS);
+            if !complaint.is_some_and(|complaint| self.amend::<F>(attempt, complaint, request, reply)) {
                 return Err(self.explain(fault));
             }
         }
     }
 
-    fn amend<F: Format>(&self, draft: &mut Draft, complaint: &str, request: &Request, reply: &Reply) -> bool {
-        if F::amend(&mut draft.body, complaint) {
+    fn amend<F: Format>(&self, attempt: &mut Attempt, complaint: &str, request: &Request, reply: &Reply) -> bool {
+        if F::amend(&mut attempt.body, complaint) {
             return true;
         }
-        if refuses_tools(complaint) && remove(&mut draft.body, "tools").is_some() {
+        if refuses_tools(complaint) && remove(&mut attempt.body, "tools").is_some() {
             reply.notice("this model takes no tools, so it cannot ask you questions");
             return true;
         }
         // A signature can lapse, and a model may take no images. Neither must end the conversation for good.
-        if std::mem::take(&mut draft.has_rich_history) {
-            draft.is_in_words = true;
+        if std::mem::take(&mut attempt.has_rich_history) {
+            attempt.is_in_words = true;
             reply.notice("the server refused the request; sending it again with the earlier turns as plain text");
-            draft.body[F::MESSAGES] = self.body::<F>(request, Recall::InWords, reply)[F::MESSAGES].take();
-            extend(&mut draft.body[F::MESSAGES], draft.exchanged.iter().cloned());
+            attempt.body[F::MESSAGES] = self.body::<F>(request, Recall::InWords, reply)[F::MESSAGES].take();
+            extend(&mut attempt.body[F::MESSAGES], attempt.exchanged.iter().cloned());
             return true;
         }
         false

@@ -55,7 +55,7 @@ fn add_ways_to_answer(body: &mut Body, from: &Sources) {
         body.add_stop(Spot::Comment, wrap(&[label, words].concat(), width));
     }
     let reason =
-        Some(draft.reason.trim()).filter(|reason| !reason.is_empty() && !desk.standing(&open.id).is_dismissing);
+        Some(draft.reason.trim()).filter(|reason| !reason.is_empty() && !desk.situation(&open.id).is_dismissing);
     let carried: Vec<_> = desk.extras(&open.id).into_iter().chain(reason.map(|reason| format!("“{reason}”"))).collect();
     if !carried.is_empty() {
         body.add_words(&format!("With your answer: {}", carried.join(", ")), style::FAINT, width);

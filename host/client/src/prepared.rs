@@ -15,7 +15,7 @@ use serde_json::Value;
 use crate::Caller;
 
 #[derive(Debug)]
-pub struct Draft {
+pub struct Prepared {
     pub definition: Definition,
     /// Where the controls start, if not at their defaults.
     pub values: Values,
@@ -24,7 +24,7 @@ pub struct Draft {
     pub sequel: Option<Sequel>,
 }
 
-impl Draft {
+impl Prepared {
     pub fn new(origin: Origin, spec: Spec, assets: Vec<Asset>) -> Self {
         Self {
             definition: Definition { origin, spec, module: None, needs_token: false },
