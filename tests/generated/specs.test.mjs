@@ -58,7 +58,7 @@ test("every generated spec that is accepted is drawn and can be answered", async
 
     await page.goto(asked.url);
     await page.getByRole("heading", { name: title }).waitFor();
-    const drawn = [page.locator("[data-control]"), page.locator(".annotated:not(:empty)")];
+    const drawn = [page.locator("[data-control]"), page.locator(".annotated:not(:empty, [data-block='0'])")];
     drawn.push(page.frameLocator(".preview iframe").locator(".aui-body:not(:empty)"));
     const expected = [controls.length, content.length, asked.preview.length].join();
     const counts = async () => (await Promise.all(drawn.map((parts) => parts.count()))).join();

@@ -160,7 +160,12 @@ test("delivered: a held note goes along, on its line, to the round that takes it
   await term.shows("┃ Why?");
   const next = { question: "And now?", details: "Zero.\n\nOne.\n\nTwo.", options: ["Yes", "No"], follows: id };
   const { sessionId } = await asker.call("ui_ask", next);
-  await term.shows(/round 2.*Two\.\n +┃ Your note {2}line 5.*Why\?/s);
+  await term.shows(/round 2.*Two\.\n›? +┃ Your note {2}line 5.*Why\?/s);
+  // The note stays open for typing, and the new round must be seen like any change.
+  term.press("Escape");
+  await pause();
+  await term.goTo("No");
+  await term.lacks("Ctrl-G");
   await pause();
   term.press("1");
   const [{ lines, text }] = (await output(sessionId)).annotations;
