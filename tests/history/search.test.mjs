@@ -65,11 +65,13 @@ test("titles, options, answers, comments and notes are found as soon as they are
 });
 
 test("a thread is found in the round in which each part of it was said", async (t) => {
-  const { box, ask } = await asking(t);
+  const { box, claude, ask } = await asking(t);
   const details = "Step one.";
   const first = await ask("Round one", { details });
   const notes = [{ block: 0, lines: [1, 1], text: "Mind the otter", suggestion: "Step heron." }];
   await post(box, first, "answer", { actionId: "no", notes });
+  // A note that no agent has read would go with the next answer too.
+  await claude.ending(first);
   const second = await ask("Round two", { details, follows: first, replies: [{ to: "n1", text: "Used a badger" }] });
   await post(box, second, "answer", { actionId: "yes" });
   const found = async (query) => (await search(box, { query })).entries.map(({ row, answer }) => [row.id, answer]);

@@ -72,7 +72,8 @@ for (const [name, { answer, ...expected }] of Object.entries(EXAMPLES)) {
     const { choice, values, touched } = (await claude.ending(sessionId)).output;
     assert.deepEqual({ choice, values, touched }, expected);
     await page.getByText("Read by the agent.").waitFor();
-    assert.equal(await page.locator("main :is(input, select, textarea):enabled").count(), 0);
+    // Viewed only helps with reading, and is no part of an answer.
+    assert.equal(await page.locator("main :is(input, select, textarea):enabled:not(.viewed *)").count(), 0);
   });
 }
 
