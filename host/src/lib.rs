@@ -6,8 +6,10 @@ mod workers;
 use std::process::ExitCode;
 
 pub use agentui_base::Channel;
+use agentui_base::{platform, worker};
 
 pub fn run(channel: Channel) -> ExitCode {
-    agentui_base::worker::remember_executable();
-    workers::dispatch(channel).unwrap_or_else(|| cli::run(channel))
+    platform::streams::keep_from_children();
+    worker::remember_executable();
+    platform::process::finish_detaching().or_else(|| workers::dispatch(channel)).unwrap_or_else(|| cli::run(channel))
 }

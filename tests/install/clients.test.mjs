@@ -17,6 +17,7 @@ test("all nine clients get their own kind of entry, from a folder with no config
     "gemini-cli": { mcpServers: { agentui: launch } },
     vscode: { servers: { agentui: { type: "stdio", ...launch } } },
     windsurf: { mcpServers: { agentui: launch } },
+    devin: { mcpServers: { agentui: launch } },
     zed: { context_servers: { agentui: launch } },
     opencode: { mcp: { agentui: { type: "local", command: [command, "mcp"], enabled: true } } },
   };

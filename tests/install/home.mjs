@@ -20,6 +20,7 @@ export const configs = {
   "gemini-cli": ".gemini/settings.json",
   vscode: `${appConfig}/Code/User/mcp.json`,
   windsurf: ".codeium/windsurf/mcp_config.json",
+  devin: ".config/devin/mcp_config.json",
   zed: ".config/zed/settings.json",
   opencode: ".config/opencode/opencode.json",
 };

@@ -88,6 +88,11 @@ impl DataDir {
         self.0.join("drafts")
     }
 
+    /// Copies of the executable.
+    pub fn programs(&self) -> PathBuf {
+        self.0.join("bin")
+    }
+
     pub fn hub_log(&self) -> PathBuf {
         self.0.join("hub.log")
     }

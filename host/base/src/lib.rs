@@ -6,6 +6,7 @@ pub mod clock;
 pub mod data_dir;
 pub mod id;
 pub mod logging;
+pub mod own_copy;
 pub mod plain_text;
 pub mod platform;
 pub mod runtime;

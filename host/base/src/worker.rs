@@ -3,14 +3,15 @@
 //! A worker writes one line of JSON to stdout to say how its start went. Nobody reads any more of it.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::OnceLock;
 
 use anyhow::{Context, anyhow};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use crate::platform;
+use crate::data_dir::DataDir;
+use crate::{own_copy, platform};
 
 pub const HUB: &str = "--worker=hub";
 pub const BROWSER: &str = "--worker=browser";
@@ -37,10 +38,24 @@ pub fn report<T: serde::Serialize>(outcome: anyhow::Result<T>) {
 }
 
 pub fn command(worker: &str) -> anyhow::Result<std::process::Command> {
-    let mut command = std::process::Command::new(executable()?);
+    Ok(command_of(executable()?, worker))
+}
+
+/// Windows lets nobody replace a running program, so there the hub runs from a copy, and never blocks an upgrade.
+pub fn hub_command(data: &DataDir) -> anyhow::Result<std::process::Command> {
+    if !cfg!(windows) {
+        return command(HUB);
+    }
+    let folder = data.programs().join("hub");
+    let copy = own_copy::of_this_build(executable()?, &folder);
+    Ok(command_of(&copy.with_context(|| format!("cannot copy this program to {}", folder.display()))?, HUB))
+}
+
+fn command_of(program: &Path, worker: &str) -> std::process::Command {
+    let mut command = std::process::Command::new(program);
     command.arg(worker).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     platform::process::detach(&mut command);
-    Ok(command)
+    command
 }
 
 /// Starts a worker and waits for its report.

@@ -252,12 +252,13 @@ impl Dialer {
             return Ok(());
         }
         let path = self.data.hub_log();
+        if path.metadata().is_ok_and(|log| log.len() > LARGEST_LOG) {
+            // Windows does not let a file that is open for appending be cut.
+            File::create(&path).ok();
+        }
         let log = File::options().create(true).append(true).open(&path);
         let log = log.with_context(|| format!("cannot write {}", path.display()))?;
-        if log.metadata()?.len() > LARGEST_LOG {
-            log.set_len(0)?;
-        }
-        let mut command = worker::command(worker::HUB)?;
+        let mut command = worker::hub_command(&self.data)?;
         command.env("AGENT_UI_DATA_DIR", self.data.path()).env("AGENT_UI_LIBRARY_DIR", self.data.library()).stderr(log);
         match worker::start(command).await {
             Err(error) if error.is::<worker::EndedEarly>() => sleep(POLL * 20).await,

@@ -23,7 +23,7 @@ pub enum Waking {
     /// Our plugin waits for the hook, and starts a turn with what it replies.
     ByReply(fn(&str) -> Value),
     /// The client waits for the hook, so another process stays behind, and runs this with the session and the text.
-    ByCommand(fn(&str, &str) -> Command),
+    ByCommand(fn(&str, &str) -> Vec<String>),
     Impossible,
 }
 
@@ -74,8 +74,10 @@ impl Run<'_> {
         Ok(match self.cli.waking {
             Waking::ByAlarm => Outcome::Alarm(text),
             Waking::ByReply(reply) => Outcome::Reply(reply(&text)),
-            Waking::ByCommand(command) => {
-                let status = command(&self.event.session, &text).stdin(Stdio::null()).stdout(Stdio::null()).status();
+            Waking::ByCommand(words) => {
+                let command = platform::programs::command(&words(&self.event.session, &text));
+                let status =
+                    command.and_then(|mut command| command.stdin(Stdio::null()).stdout(Stdio::null()).status());
                 if !status.as_ref().is_ok_and(|status| status.success()) {
                     // Or the page would go on saying that the agent is being woken.
                     self.client.signal(Signal::TurnEnded { lane: String::new() }).await;

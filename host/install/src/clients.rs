@@ -20,6 +20,7 @@ pub enum ClientId {
     GeminiCli,
     Vscode,
     Windsurf,
+    Devin,
     Zed,
     Opencode,
 }
@@ -81,11 +82,10 @@ impl Client {
                     ..usual(moved.unwrap_or_else(|| home.to_owned()), ".claude.json")
                 }
             }
-            ClientId::ClaudeDesktop => Self {
-                syntax: Syntax::Json,
-                skills: None,
-                ..usual(app_config.join("Claude"), "claude_desktop_config.json")
-            },
+            ClientId::ClaudeDesktop => {
+                let folder = packaged_claude_folder().unwrap_or_else(|| app_config.join("Claude"));
+                Self { syntax: Syntax::Json, skills: None, ..usual(folder, "claude_desktop_config.json") }
+            }
             ClientId::Codex => Self {
                 syntax: Syntax::Toml,
                 section: "mcp_servers",
@@ -107,6 +107,10 @@ impl Client {
                 ..usual(app_config.join("Code").join("User"), "mcp.json")
             },
             ClientId::Windsurf => usual(home.join(".codeium").join("windsurf"), "mcp_config.json"),
+            ClientId::Devin => {
+                let settings = if cfg!(windows) { app_config.to_owned() } else { home.join(".config") };
+                usual(settings.join("devin"), "mcp_config.json")
+            }
             ClientId::Zed => Self {
                 section: "context_servers",
                 ..usual(platform::zed_config_dir(home, app_config), "settings.json")
@@ -136,6 +140,14 @@ impl Client {
     pub fn existing_configs(&self) -> impl Iterator<Item = &PathBuf> {
         self.overriding_config.iter().chain([&self.config]).filter(|path| path.symlink_metadata().is_ok())
     }
+}
+
+/// Windows gives Claude Desktop a settings folder of its own when it is installed as an MSIX package.
+fn packaged_claude_folder() -> Option<PathBuf> {
+    let packages = std::fs::read_dir(dirs::data_local_dir().filter(|_| cfg!(windows))?.join("Packages")).ok()?;
+    (packages.flatten().filter(|package| package.file_name().to_string_lossy().starts_with("Claude_")))
+        .map(|package| package.path().join("LocalCache").join("Roaming").join("Claude"))
+        .find(|folder| folder.is_dir())
 }
 
 fn folder_from(variable: &str) -> Option<PathBuf> {

@@ -43,7 +43,7 @@ pub enum Outcome {
 /// What happened to one file. A failed step leaves its file as it was, and the other steps still run.
 #[derive(Debug)]
 pub struct Step {
-    /// A client's id, "hooks", "allowed tools" or "skill".
+    /// A client's id, "program", "hooks", "allowed tools" or "skill".
     pub subject: String,
     pub path: PathBuf,
     pub outcome: anyhow::Result<Outcome>,
@@ -82,9 +82,15 @@ impl Installer {
 
     /// Covers the clients in `only`, found or not, or else every client that is found.
     pub fn install(&self, only: &[ClientId], extras: Extras, mode: Mode) -> Vec<Step> {
-        let mut steps = Vec::new();
+        let clients: Vec<_> = self.chosen(only).filter(|client| !only.is_empty() || client.is_present()).collect();
+        let copied = clients.first().and_then(|_| self.server.copy(mode));
+        let mut steps =
+            Vec::from_iter(copied.map(|outcome| Step::new("program", self.server.binary.as_ref(), outcome)));
+        if steps.iter().any(|step| step.outcome.is_err()) {
+            return steps;
+        }
         let mut registered = Vec::new();
-        for client in self.chosen(only).filter(|client| !only.is_empty() || client.is_present()) {
+        for client in clients {
             let registration = Registration::effective(client, &self.server);
             let mut step =
                 Step::new(client.id.name(), registration.path, registration.install(&self.server.binary, mode));

@@ -13,7 +13,7 @@ use rmcp::service::ServerInitializeError;
 
 /// `has_three` says whether this build can serve three.js to a preview.
 pub fn serve(channel: Channel, has_three: bool) -> anyhow::Result<()> {
-    let (input, output) = platform::process::take_stdio()?;
+    let (input, output) = platform::streams::take_stdio()?;
     logging::init();
     let transport = transport::Stdio::new(input, output);
     let conversations = conversations::Conversations::new(DataDir::locate(channel)?, has_three);

@@ -46,6 +46,6 @@ fn respond(channel: Channel, HookArgs { words }: &HookArgs) -> anyhow::Result<Ou
         return Ok(Outcome::Silence);
     }
     // A client that is killed cannot end its hooks. Ending this one withdraws its card.
-    platform::process::when_stdout_is_abandoned(|| exit(0));
+    platform::streams::when_stdout_is_abandoned(|| exit(0));
     block_on(agentui_hooks::run(channel, cli, &event, words.get(1).is_some_and(|word| word == WAKE_FLAG)))
 }

@@ -6,7 +6,8 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use agentui_base::platform::terminal::{self, ProcessGroup};
+use agentui_base::platform::group::ProcessGroup;
+use agentui_base::platform::{programs, terminal};
 use agentui_conversation::backend::command::{COLUMNS, Job, ROWS};
 use anyhow::{Context, anyhow, bail};
 use portable_pty::{CommandBuilder, ExitStatus, PtySize, native_pty_system};
@@ -47,8 +48,13 @@ fn read_job() -> anyhow::Result<Job> {
 fn run_on_pty(command: &[String]) -> anyhow::Result<()> {
     let name = command.first().context("the command is empty")?;
     let pty = native_pty_system().openpty(PtySize { rows: ROWS, cols: COLUMNS, ..PtySize::default() })?;
-    let mut builder = CommandBuilder::from_argv(command.iter().map(Into::into).collect());
-    builder.cwd(std::env::current_dir()?);
+    let folder = std::env::current_dir()?;
+    let words = programs::resolve(command, std::env::var_os("PATH").as_deref(), &folder);
+    let mut builder = CommandBuilder::from_argv(words.with_context(|| format!("cannot start {name}"))?);
+    builder.cwd(folder);
+    // On Windows the library adds the registry's variables, which would bring back other backends' keys.
+    builder.env_clear();
+    std::env::vars_os().for_each(|(name, value)| builder.env(name, value));
     builder.env("TERM", "xterm-256color");
     // Nobody is there to turn a page, and the user's own window size would override ours.
     builder.env("PAGER", "cat");
@@ -63,7 +69,7 @@ fn run_on_pty(command: &[String]) -> anyhow::Result<()> {
         false => anyhow!("cannot start {name}: {error}"),
     })?;
     drop(pty.slave);
-    let group = ProcessGroup(child.process_id().context("the program has no process id")?);
+    let group = ProcessGroup::led_by(child.process_id().context("the program has no process id")?);
 
     let (events, received) = sync_channel(16);
     let (exits, lifeline) = (events.clone(), events.clone());
@@ -74,7 +80,7 @@ fn run_on_pty(command: &[String]) -> anyhow::Result<()> {
         lifeline.send(Event::ParentGone)
     });
 
-    let status = relay(&received, group);
+    let status = relay(&received, &group);
     group.kill();
     let status = status.context("the program was stopped")??;
     match status.signal() {
@@ -91,7 +97,7 @@ fn is_missing_from_path(program: &str) -> bool {
 }
 
 /// Copies output until the program has exited and its terminal is drained, or the time for that is up.
-fn relay(events: &Receiver<Event>, group: ProcessGroup) -> Option<io::Result<ExitStatus>> {
+fn relay(events: &Receiver<Event>, group: &ProcessGroup) -> Option<io::Result<ExitStatus>> {
     let (mut status, mut terminal_open, mut out) = (None, true, io::stdout().lock());
     // Runs down once the end has begun. A daemon that the program left behind can hold the terminal for ever.
     let mut patience: Option<Duration> = None;

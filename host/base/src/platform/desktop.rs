@@ -35,7 +35,6 @@ pub fn notification(title: &str, body: &str) -> Command {
 
 #[cfg(windows)]
 pub fn notification(title: &str, body: &str) -> Command {
-    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     // The texts are in variables, so that they are never read as script. The icon has to outlive its balloon.
     let script = "Add-Type -AssemblyName System.Windows.Forms, System.Drawing; \
         $tray = New-Object System.Windows.Forms.NotifyIcon; $tray.Icon = [System.Drawing.SystemIcons]::Question; \
@@ -44,6 +43,5 @@ pub fn notification(title: &str, body: &str) -> Command {
     let mut command = Command::new("powershell");
     command.args(["-NoProfile", "-NonInteractive", "-Command", script]);
     command.env("NOTICE_TITLE", title).env("NOTICE_BODY", body);
-    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
     command
 }

@@ -1,7 +1,6 @@
-//! Terminals, signals and process groups.
+//! Terminals and signals.
 
-use std::io::{self, IsTerminal, Write};
-use std::process::Command;
+use std::io::{self, Write};
 
 /// The signals that ask this process to stop.
 #[cfg(unix)]
@@ -65,91 +64,7 @@ impl Interrupts {
     }
 }
 
-/// Makes the child lead a new process group. Ctrl-C then reaches only us, and we stop the child in order.
-pub fn lead_own_group(command: &mut Command) {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    #[cfg(windows)]
-    {
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
-    }
-}
-
-/// A child that leads a process group, and everything that it started.
-#[derive(Debug, Clone, Copy)]
-pub struct ProcessGroup(pub u32);
-
-#[cfg(unix)]
-impl ProcessGroup {
-    pub fn ask_to_end(self) {
-        self.signal(libc::SIGTERM);
-    }
-
-    pub fn kill(self) {
-        self.signal(libc::SIGKILL);
-    }
-
-    fn signal(self, signal: libc::c_int) {
-        // SAFETY: `killpg` takes no pointers. It fails harmlessly when the group has already ended.
-        unsafe { libc::killpg(self.0 as libc::pid_t, signal) };
-    }
-}
-
-#[cfg(windows)]
-impl ProcessGroup {
-    pub fn ask_to_end(self) {
-        self.task_kill(&[]);
-    }
-
-    pub fn kill(self) {
-        self.task_kill(&["/F"]);
-    }
-
-    fn task_kill(self, options: &[&str]) {
-        let _ = std::process::Command::new("taskkill").args(options).args(["/T", "/PID", &self.0.to_string()]).output();
-    }
-}
-
 /// Types the end-of-file key, so that a program that reads its terminal does not wait for a person.
 pub fn end_input(keyboard: &mut dyn Write) -> io::Result<()> {
     keyboard.write_all(if cfg!(windows) { b"\x1a\r" } else { b"\x04" })
-}
-
-/// Whether a pipe or a file on stdin has bytes waiting. None is taken, and this never waits.
-pub fn has_piped_input() -> bool {
-    !io::stdin().is_terminal() && waiting_on_stdin() > 0
-}
-
-#[cfg(unix)]
-fn waiting_on_stdin() -> i64 {
-    let mut count: libc::c_int = 0;
-    // SAFETY: the call writes one integer, or fails and leaves it as it is.
-    unsafe { libc::ioctl(libc::STDIN_FILENO, libc::FIONREAD, &mut count) };
-    count.into()
-}
-
-#[cfg(windows)]
-fn waiting_on_stdin() -> i64 {
-    use std::os::windows::io::{AsRawHandle, RawHandle};
-    use std::ptr::null_mut;
-    unsafe extern "system" {
-        fn PeekNamedPipe(
-            pipe: RawHandle,
-            buffer: *mut u8,
-            size: u32,
-            read: *mut u32,
-            waiting: *mut u32,
-            left: *mut u32,
-        ) -> i32;
-        fn GetFileSizeEx(file: RawHandle, size: *mut i64) -> i32;
-    }
-    let (stdin, mut waiting, mut size) = (io::stdin().as_raw_handle(), 0, 0);
-    // SAFETY: each call writes one integer, or fails and leaves it as it is.
-    unsafe {
-        if PeekNamedPipe(stdin, null_mut(), 0, null_mut(), &mut waiting, null_mut()) == 0 {
-            GetFileSizeEx(stdin, &mut size);
-        }
-    }
-    size.max(waiting.into())
 }

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Stdio;
 
-use agentui_base::platform::terminal;
+use agentui_base::platform::{group, programs};
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
@@ -52,19 +52,30 @@ impl Program {
         ProgramSession { id, command: self.command.clone(), folder: folder.to_owned() }
     }
 
-    pub fn start(&self, executable: &OsStr, arguments: &[String], folder: &Path) -> Result<Started, BackendError> {
+    pub fn start(&self, folder: &Path) -> Result<Started, BackendError> {
+        let path = self.variables.get(OsStr::new("PATH")).map(OsString::as_os_str);
+        let words = programs::resolve(&self.command, path, folder);
+        self.start_as(&words.map_err(|error| cannot_start(self.name().as_ref(), &error))?, folder)
+    }
+
+    /// Starts another program in its place, with its variables.
+    pub fn start_as(&self, words: &[OsString], folder: &Path) -> Result<Started, BackendError> {
+        let (executable, arguments) = (&words[0], &words[1..]);
         let mut command = Command::new(executable);
         command.args(arguments).current_dir(folder).env_clear().envs(&self.variables).env("PWD", folder);
         // Its prompts reach the person through this conversation, so its hooks would show each a second time.
         command.env(NO_HOOKS_VARIABLE, "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        terminal::lead_own_group(command.as_std_mut());
-        let failed = |error| BackendError::new(format!("cannot start {}: {error}", executable.display()));
-        let mut child = command.spawn().map_err(failed)?;
+        group::lead_own_group(command.as_std_mut());
+        let mut child = command.spawn().map_err(|error| cannot_start(executable, &error))?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else { unreachable!("all three are piped") };
         Ok(Started { child, stdin, stdout, stderr })
     }
+}
+
+fn cannot_start(program: &OsStr, error: &std::io::Error) -> BackendError {
+    BackendError::new(format!("cannot start {}: {error}", program.display()))
 }
 
 pub fn announce_fresh_start(obstacle: &str, reply: &Reply) {

@@ -1,8 +1,10 @@
 //! The folder and the variables that a request comes with.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::PathBuf;
+
+use agentui_base::platform::programs::variable_name;
 
 /// The backend that these variables make, with no file.
 pub const ENV_BACKEND: &str = "env";
@@ -18,12 +20,17 @@ pub struct Environment {
 }
 
 impl Environment {
+    /// Of two variables with one name, the later counts.
+    pub fn new(folder: PathBuf, variables: impl Iterator<Item = (OsString, OsString)>) -> Self {
+        Self { folder, variables: variables.map(|(name, value)| (variable_name(&name), value)).collect() }
+    }
+
     pub fn of_this_process() -> std::io::Result<Self> {
-        Ok(Self { folder: std::env::current_dir()?, variables: std::env::vars_os().collect() })
+        Ok(Self::new(std::env::current_dir()?, std::env::vars_os()))
     }
 
     pub(super) fn get(&self, name: &str) -> Option<String> {
-        let value = self.variables.get(OsStr::new(name))?.to_string_lossy();
+        let value = self.variables.get(&variable_name(name.as_ref()))?.to_string_lossy();
         Some(value.trim().to_owned()).filter(|value| !value.is_empty())
     }
 }

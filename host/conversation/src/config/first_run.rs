@@ -94,11 +94,9 @@ const AGENTS: [(&str, &[&str]); 4] = [
 ];
 
 pub fn offers(environment: &Environment) -> Vec<Offer> {
-    let has = |program: &str| {
-        let path = environment.get("PATH").unwrap_or_default();
-        let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-        std::env::split_paths(&path).any(|folder| platform::is_executable(&folder.join(&file)))
-    };
+    let path = environment.get("PATH");
+    let has =
+        |program| platform::programs::find(program, path.as_deref().map(AsRef::as_ref), &environment.folder).is_some();
     let mut offers = Vec::from_iter(PROVIDERS.iter().filter_map(|provider| provider.offer(environment)));
     if has("ollama") {
         let ollama = Offer::of_server("ollama", Api::ChatCompletions, "http://localhost:11434/v1", "llama3.2");

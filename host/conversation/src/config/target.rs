@@ -1,11 +1,12 @@
 //! Authentication: turning a user's choice into a backend with its credential.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use agentui_base::Invalid;
+use agentui_base::platform::programs::variable_name;
 use reqwest::header::{HeaderMap, HeaderValue};
 
 use super::environment::{BASE_URL_VARIABLE, ENV_BACKEND, ENV_EXAMPLE, Environment, KEY_VARIABLE, MODEL_VARIABLE};
@@ -120,7 +121,7 @@ impl Config {
     fn variables_for(&self, own: &BackendConfig, environment: &Environment) -> BTreeMap<OsString, OsString> {
         let mut variables = environment.variables.clone();
         for key in self.key_variables().chain([KEY_VARIABLE]).filter(|key| Some(*key) != own.key_variable.as_deref()) {
-            variables.remove(OsStr::new(key));
+            variables.remove(&variable_name(key.as_ref()));
         }
         variables
     }

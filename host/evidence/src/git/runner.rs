@@ -5,8 +5,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use agentui_base::platform::process::end_with_caller;
-use agentui_base::platform::terminal::{ProcessGroup, lead_own_group};
+use agentui_base::platform::group::{ProcessGroup, end_with_caller, lead_own_group};
 use agentui_base::sync::lock;
 use agentui_core::limits::{FILE_BYTES, megabytes};
 use anyhow::{Context, bail, ensure};
@@ -83,7 +82,7 @@ impl<'a> Runner<'a> {
         lead_own_group(command);
         end_with_caller(command);
         let child = command.spawn().context("cannot run git")?;
-        state.running = Some(ProcessGroup(child.id()));
+        state.running = Some(ProcessGroup::led_by(child.id()));
         Ok(child)
     }
 }

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::process::Command;
 
 use agentui_core::hook::Stage;
 use serde_json::{Value, json};
@@ -43,10 +42,8 @@ pub static CODEX: AgentCli = AgentCli {
     session_of: |call| Some(call.meta.get("threadId")?.as_str()?.to_owned()),
 };
 
-fn queue(thread: &str, message: &str) -> Command {
-    let mut command = Command::new("codex");
-    command.arg("queue").arg(format!("--thread={thread}")).arg(format!("--message={message}"));
-    command
+fn queue(thread: &str, message: &str) -> Vec<String> {
+    vec!["codex".into(), "queue".into(), format!("--thread={thread}"), format!("--message={message}")]
 }
 
 fn transcript(input: &Value) -> Option<File> {

@@ -42,7 +42,7 @@ pub static GEMINI_CLI: AgentCli = AgentCli {
 fn is_interactive() -> Option<bool> {
     let gemini = launcher::find()?;
     let is_prompt = |argument: &String| matches!(argument.split('=').next(), Some("-p" | "--prompt"));
-    Some(gemini.reads_a_terminal && !gemini.arguments.iter().any(is_prompt))
+    Some(gemini.reads_a_terminal? && !gemini.arguments.iter().any(is_prompt))
 }
 
 fn read(input: &Value) -> Option<Event> {

@@ -81,7 +81,7 @@ impl Conversations {
     fn environment(&self, folder: PathBuf) -> Environment {
         let handover = lock(&self.handover);
         let handed = handover.variables.iter().map(|(name, value)| (name.into(), value.into()));
-        Environment { folder, variables: std::env::vars_os().chain(handed).collect() }
+        Environment::new(folder, std::env::vars_os().chain(handed))
     }
 
     /// The tab that is streaming into this conversation. It may have been closed since.

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use agentui_base::plain_text::one_line;
-use agentui_base::platform::desktop;
+use agentui_base::platform::{desktop, programs};
 use agentui_base::runtime::off_thread;
 use agentui_conversation::config::away::Notify;
 use agentui_protocol::away::Target;
@@ -44,8 +44,7 @@ impl Recipient {
             match self {
                 Self::Desktop => run(desktop::notification(&message.title, &message.message), String::new()).await,
                 Self::Command(words) => {
-                    let mut command = Command::new(&words[0]);
-                    command.args(&words[1..]);
+                    let command = programs::command(&words).with_context(|| format!("cannot run {}", words[0]))?;
                     run(command, serde_json::to_string(message)? + "\n").await
                 }
                 Self::Url(url) => post(url, message).await,

@@ -51,7 +51,7 @@ pub fn examine(channel: Channel, mut report: impl FnMut(Finding)) -> anyhow::Res
 
     // Desktop clients start their servers in the root folder.
     for (folder, label) in [(".", "the current folder"), ("/", "/")] {
-        let mut command = Command::new(&installer.server.binary);
+        let mut command = Command::new(installer.server.running());
         command.arg("mcp").current_dir(folder).env_remove("CLAUDE_PROJECT_DIR");
         if has_relative_data_dir {
             command.env("AGENT_UI_DATA_DIR", data.path());

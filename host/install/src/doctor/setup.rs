@@ -23,6 +23,10 @@ pub fn check(installer: &Installer) -> Vec<Finding> {
     }
     let mut findings: Vec<_> = present.iter().flat_map(|client| check_client(client, server)).collect();
     present.retain(|client| installer.is_registered(client));
+    if server.needs_copying() && Path::new(&server.binary).exists() {
+        let fix = format!("run `{}`", server.command_line("install"));
+        findings.push(Finding::fault("program", format!("{}: it is a copy of another build", server.binary), fix));
+    }
     findings.extend(present.iter().filter_map(|client| check_hooks(client, server)));
     findings
         .extend(Skill::distinct(&present, server.name).iter().map(|(user, skill)| check_skill(skill, user, server)));

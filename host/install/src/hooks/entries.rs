@@ -14,6 +14,7 @@ const SECTION: &str = "hooks";
 pub struct Entries<'a> {
     pub cli_id: &'static str,
     pub server: &'a Server,
+    pub runs_in_powershell: bool,
     pub timeout_units_a_second: u64,
     pub subscriptions: &'static [Subscription],
 }
@@ -47,9 +48,7 @@ impl Entries<'_> {
     /// Where ours were, or else after the person's own, since Codex remembers by its place which hook has been trusted.
     pub fn written_in(&self, text: &str, original: &Value) -> anyhow::Result<String> {
         let mut earlier = self.find(text)?;
-        // The client gives this to a shell, which on Windows would take a backslash for an escape.
-        let program = self.server.binary.replace(std::path::MAIN_SEPARATOR, "/");
-        let command = format!("{} hook {}", shlex::try_quote(&program)?, self.cli_id);
+        let command = self.command()?;
         self.subscriptions.iter().try_fold(self.remove_from(text, original)?, |text, subscription| {
             let timeout = subscription.timeout_seconds * self.timeout_units_a_second;
             let mut hook = json!({ "type": "command", "command": command, "timeout": timeout });
@@ -60,6 +59,22 @@ impl Entries<'_> {
             };
             let replaced = earlier.extract_if(.., |found| found.event == subscription.event && found.is_alone).next();
             lists::insert(&text, SECTION, subscription.event, replaced.map(|found| found.place.0), &group)
+        })
+    }
+
+    /// The client gives this to a shell.
+    fn command(&self) -> anyhow::Result<String> {
+        // Git Bash would take a backslash for an escape.
+        let program = self.server.binary.replace(std::path::MAIN_SEPARATOR, "/");
+        let quoted = shlex::try_quote(&program)?;
+        Ok(if self.runs_in_powershell && quoted != program {
+            // There a quoted path is only a string, unless it is called. Curly quotes end a string too.
+            let is_quote = |c: char| "'‘’‚‛".contains(c);
+            let doubled: String =
+                program.chars().flat_map(|c| std::iter::repeat_n(c, 1 + usize::from(is_quote(c)))).collect();
+            format!("& '{doubled}' hook {}", self.cli_id)
+        } else {
+            format!("{quoted} hook {}", self.cli_id)
         })
     }
 
@@ -94,7 +109,8 @@ impl Entries<'_> {
 
 /// A command that only runs this program's hook, wherever the program was at the time.
 fn is_ours(hook: &Value, cli_id: &str, server: &Server) -> bool {
-    let words = hook["command"].as_str().and_then(shlex::split).unwrap_or_default();
+    let words =
+        hook["command"].as_str().and_then(|line| shlex::split(line.trim_start_matches("& "))).unwrap_or_default();
     let [program, verb, client] = &words[..] else { return false };
     let is_this_program =
         *program == server.binary || Path::new(program).file_stem().is_some_and(|name| name == server.name);

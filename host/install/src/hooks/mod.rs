@@ -43,7 +43,10 @@ impl<'a> Hooks<'a> {
         let cli = client.cli?;
         let (path, form) = match cli.setup {
             Setup::Hooks { file, timeout_units_a_second, subscriptions } => {
-                let entries = Entries { cli_id: cli.id, server, timeout_units_a_second, subscriptions };
+                // On Windows, Claude Code alone runs its hooks in Git Bash.
+                let runs_in_powershell = cfg!(windows) && client.id != ClientId::ClaudeCode;
+                let entries =
+                    Entries { cli_id: cli.id, server, runs_in_powershell, timeout_units_a_second, subscriptions };
                 (client.folder.join(file), Form::Entries(entries))
             }
             Setup::Plugin { folder, source } => {

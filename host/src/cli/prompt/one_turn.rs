@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use agentui_base::data_dir::DataDir;
-use agentui_base::platform::terminal::{Interrupts, has_piped_input};
+use agentui_base::platform::streams::has_piped_input;
+use agentui_base::platform::terminal::Interrupts;
 use agentui_base::runtime::block_on;
 use agentui_base::{Channel, Invalid, text_file};
 use agentui_conversation::asking::Asking;

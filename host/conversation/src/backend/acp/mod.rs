@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use agent_client_protocol::Lines;
-use agentui_base::platform::terminal::ProcessGroup;
+use agentui_base::platform::group::ProcessGroup;
 use futures_util::future::{BoxFuture, ready};
 use futures_util::{Sink, SinkExt, Stream, TryStreamExt};
 use tokio::process::{ChildStdin, ChildStdout};
@@ -50,9 +50,8 @@ impl Acp {
         let name = self.program.name();
         let session = self.program.resumable(request, reply);
         let folder = session.map_or(&request.folder, |session| &session.folder);
-        let Started { mut child, stdin, stdout, stderr } =
-            self.program.start(name.as_ref(), &self.program.command[1..], folder)?;
-        let group = ProcessGroup(child.id().expect("the child has not been waited for"));
+        let Started { mut child, stdin, stdout, stderr } = self.program.start(folder)?;
+        let group = ProcessGroup::led_by(child.id().expect("the child has not been waited for"));
         let log = tokio::spawn(program::tail(stderr));
 
         let turn = turn::Turn { agent: self, request, session, folder, reply };

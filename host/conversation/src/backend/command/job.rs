@@ -3,13 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use agentui_base::platform::programs;
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use crate::backend::BackendError;
-
-/// Linux refuses to start a program with an argument this long.
-const ARGUMENT_LIMIT: usize = 128 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
@@ -39,13 +37,13 @@ impl Job {
                 Some(option) => format!("{option}{prompt}"),
                 None => word.replace("{id}", id).replace("{prompt_file}", &path).replace("{model}", model),
             };
-            if argument.len() >= ARGUMENT_LIMIT {
-                return Err(BackendError::rejected(
-                    "the prompt, with any earlier turns, is 128 KiB or more, which is too long for an argument; \
-                     use {prompt_file} in the backend's command",
-                ));
-            }
             command.push(argument);
+        }
+        if let Some(length) = programs::length_objection(&command) {
+            return Err(BackendError::rejected(format!(
+                "the prompt, with any earlier turns, is {length}, which is too long for an argument; \
+                 use {{prompt_file}} in the backend's command"
+            )));
         }
         Ok((Self { command, prompt_file: file.as_ref().map(|path| path.to_path_buf()) }, file))
     }

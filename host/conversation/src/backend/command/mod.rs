@@ -76,7 +76,7 @@ impl Command {
         let failed = |error: std::io::Error| BackendError::new(format!("the PTY worker failed: {error}"));
         let executable = std::env::current_exe().map_err(failed)?;
         let Started { mut child, mut stdin, mut stdout, stderr } =
-            self.program.start(executable.as_os_str(), &[WORKER_ARGUMENT.into()], folder)?;
+            self.program.start_as(&[executable.into(), WORKER_ARGUMENT.into()], folder)?;
         let line = serde_json::to_string(job).map_err(|error| failed(error.into()))? + "\n";
         stdin.write_all(line.as_bytes()).await.map_err(failed)?;
 
