@@ -71,6 +71,28 @@ struct Along<'a> {
     from: Option<TabId>,
 }
 
+/// What a command does to a copy of its question. Nothing of it is shown or remembered until it has been stored.
+struct Change {
+    question: Question,
+    effects: Vec<Effect>,
+    was_open: bool,
+    has_new_definition: bool,
+    /// The asker, if it is to be woken. It is read first, so that nothing can fail once the change is stored.
+    agent_id: String,
+}
+
+impl Change {
+    fn steps<'a>(&'a self, along: &Along<'a>) -> Vec<Step<'a>> {
+        let (Self { question, has_new_definition, .. }, &Along { assets, update_key, .. }) = (self, along);
+        let step = |effect: &'a Effect| {
+            let Effect::Persist(events) = effect else { return None };
+            let has_new_definition = *has_new_definition;
+            Some(Step { question, events, asker: None, hook: None, has_new_definition, assets, update_key })
+        };
+        self.effects.iter().filter_map(step).collect()
+    }
+}
+
 pub struct Board {
     pub db: Connection,
     pub tabs: Tabs,
@@ -134,17 +156,27 @@ impl Board {
     ) -> Result<Problems, BoardError> {
         let (mut question, event, warnings) =
             Question::create(new.id.clone(), new.definition.clone(), &new.values, clock::now());
-        if matches!(self.question(&question.id), Err(BoardError::Unknown)) {
-            inheritance.map(|inheritance| self.inherit(&mut question, inheritance)).transpose()?;
-            let (events, asker) = (&[event], Some(&new.asker));
-            let step =
-                Step { question: &question, events, asker, hook, has_new_definition: true, assets, update_key: None };
-            questions::save(&mut self.db, &step)?;
-            self.recount(1);
-            self.announce_row(&question.id);
-            self.remember(question);
+        if !matches!(self.question(&question.id), Err(BoardError::Unknown)) {
+            return Ok(warnings);
         }
-        inheritance.map(|inheritance| self.hand_over(inheritance, &new.id)).transpose()?;
+        inheritance.map(|inheritance| self.inherit(&mut question, inheritance)).transpose()?;
+        let follow =
+            |inheritance: &Inheritance| self.work_out(&inheritance.before.id, Command::FollowedBy(new.id.clone()));
+        let followed = inheritance.map(follow).transpose()?;
+
+        // Stored together, or a crash could leave the earlier round open to an answer beside the new one.
+        let (events, asker) = (&[event], Some(&new.asker));
+        let mut steps =
+            vec![Step { question: &question, events, asker, hook, has_new_definition: true, assets, update_key: None }];
+        steps.extend(followed.iter().flat_map(|change| change.steps(&Along::default())));
+        questions::save(&mut self.db, &steps)?;
+        self.recount(1);
+        self.announce_row(&question.id);
+        self.remember(question);
+        if let Some((change, inheritance)) = followed.zip(inheritance) {
+            self.publish(change, None);
+            self.pass_over_withdrawal(inheritance)?;
+        }
         Ok(warnings)
     }
 
@@ -166,30 +198,32 @@ impl Board {
         self.carry_out(id, command, Along::default())
     }
 
-    /// Works on a copy, so that nothing is shown or remembered unless it was stored.
     fn carry_out(&mut self, id: &str, command: Command, along: Along) -> Result<(), BoardError> {
-        let Along { assets, update_key, from } = along;
+        let change = self.work_out(id, command)?;
+        let steps = change.steps(&along);
+        if !steps.is_empty() {
+            questions::save(&mut self.db, &steps)?;
+        }
+        self.publish(change, along.from);
+        Ok(())
+    }
+
+    fn work_out(&mut self, id: &str, command: Command) -> Result<Change, BoardError> {
         let mut question = self.question(id)?;
         let (earlier, was_open) = (Arc::clone(&question.definition), question.state.ending.is_none());
         let effects = question.apply(command, clock::now())?;
         let has_new_definition = !Arc::ptr_eq(&earlier, &question.definition);
-        // Read first, so that nothing can fail once the step is stored.
         let wakes = effects.iter().any(|effect| matches!(effect, Effect::Wake));
         let agent_id = if wakes { questions::asker(&self.db, id)?.id } else { String::new() };
+        Ok(Change { question, effects, was_open, has_new_definition, agent_id })
+    }
+
+    fn publish(&mut self, change: Change, from: Option<TabId>) {
+        let Change { question, effects, was_open, has_new_definition, agent_id } = change;
+        let id = question.id.as_str();
         for effect in effects {
             match effect {
-                Effect::Persist(events) => {
-                    let step = Step {
-                        question: &question,
-                        events: &events,
-                        asker: None,
-                        hook: None,
-                        has_new_definition,
-                        assets,
-                        update_key,
-                    };
-                    questions::save(&mut self.db, &step)?;
-                }
+                Effect::Persist(_) => {}
                 Effect::Broadcast => {
                     let definition = has_new_definition.then(|| Arc::clone(&question.definition));
                     let changed = ToTab::Changed { id: id.to_owned(), state: question.state.clone(), definition };
@@ -208,7 +242,6 @@ impl Board {
             self.recount(-1);
         }
         self.remember(question);
-        Ok(())
     }
 
     fn recount(&mut self, change: isize) {

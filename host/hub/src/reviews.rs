@@ -5,8 +5,7 @@ use std::sync::Arc;
 use agentui_base::runtime::off_thread;
 use agentui_core::content::markdown;
 use agentui_core::question::{
-    Command, Definition, Ending, Input, NewReply, Note, Question, Refusal, Sequel, State, Update, Wake,
-    is_same_evidence,
+    Definition, Ending, Input, NewReply, Note, Question, Refusal, Sequel, State, Update, Wake, is_same_evidence,
 };
 use agentui_core::read::Problems;
 use agentui_protocol::NewQuestion;
@@ -25,7 +24,7 @@ const MOST_ATTEMPTS: usize = 10;
 
 /// All that a new question takes over from the one before it.
 pub struct Inheritance {
-    before: Question,
+    pub(crate) before: Question,
     moved: Vec<Note>,
     replies: Vec<NewReply>,
     rejected: Vec<String>,
@@ -219,12 +218,10 @@ impl Board {
         cursors::has_news(&self.db, id, cursors::position(&self.db, id, agent)?, questions::wake_bits(&[Wake::Comment]))
     }
 
-    /// Tells the question before that it has been followed, which withdraws it if it is open.
-    pub(crate) fn hand_over(&mut self, inheritance: &Inheritance, to: &str) -> Result<(), BoardError> {
+    /// That the earlier round was withdrawn for the new one is no news to the agent, and must not end its next wait.
+    pub(crate) fn pass_over_withdrawal(&mut self, inheritance: &Inheritance) -> Result<(), BoardError> {
         let (id, was_open) = (&inheritance.before.id, inheritance.before.state.ending.is_none());
-        self.apply(id, Command::FollowedBy(to.to_owned()))?;
         let (state, agent) = (self.question(id)?.state, questions::asker(&self.db, id)?.id);
-        // That it was withdrawn is no news to the agent, and must not end its next wait.
         let is_withdrawn = matches!(state.ending, Some(Ending::Closed { reason: None, .. }));
         if was_open && is_withdrawn && agent == inheritance.heir && !self.has_unread_words(id, &agent)? {
             let position = Position { seq: state.last_seq, has_ending: true, has_everything: true };

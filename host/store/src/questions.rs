@@ -35,25 +35,28 @@ pub fn wake_bits(wakes: &[Wake]) -> u8 {
     wakes.iter().map(bit).fold(0, |bits, bit| bits | bit)
 }
 
-pub fn save(db: &mut Connection, step: &Step) -> Result<()> {
+/// All of the steps are stored, or none.
+pub fn save(db: &mut Connection, steps: &[Step]) -> Result<()> {
     // An ending must also survive a power cut. Other steps need only survive a crash, which costs no flush.
-    let is_ending = step.question.state.ending.is_some();
+    let is_ending = steps.iter().any(|step| step.question.state.ending.is_some());
     if is_ending {
         db.pragma_update(None, "synchronous", "FULL")?;
     }
-    let written = write(db, step);
+    let written = db.transaction().and_then(|db| {
+        steps.iter().try_for_each(|step| write(&db, step))?;
+        db.commit()
+    });
     if is_ending {
         db.pragma_update(None, "synchronous", "NORMAL")?;
     }
     written
 }
 
-fn write(db: &mut Connection, step: &Step) -> Result<()> {
+fn write(db: &Connection, step: &Step) -> Result<()> {
     let Question { id, definition, state } = step.question;
     let (card, is_open) = (to_json(&Card::of(step.question))?, state.ending.is_none());
-    let db = db.transaction()?;
     if step.has_new_definition && step.asker.is_none() {
-        crate::rounds::keep_replaced(&db, step.question)?;
+        crate::rounds::keep_replaced(db, step.question)?;
     }
     match step.asker {
         Some(asker) => db
@@ -86,7 +89,7 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
         db.prepare_cached("UPDATE questions SET can_wake = 1 WHERE id = ? AND NOT can_wake")?.execute([id])?;
     }
     if step.has_new_definition {
-        put_definition(&db, id, definition)?;
+        put_definition(db, id, definition)?;
     }
     if let Some(key) = step.update_key {
         db.prepare_cached("INSERT INTO updates VALUES (?, ?)")?.execute([id, key])?;
@@ -101,12 +104,12 @@ fn write(db: &mut Connection, step: &Step) -> Result<()> {
         ])?;
     }
     for asset in step.assets {
-        assets::add(&db, id, asset)?;
+        assets::add(db, id, asset)?;
     }
     if state.status() == Status::Finalized {
-        super::widgets::remember_answer(&db, id, &state.values)?;
+        super::widgets::remember_answer(db, id, &state.values)?;
     }
-    db.commit()
+    Ok(())
 }
 
 pub(crate) fn put_definition(db: &Connection, id: &str, definition: &Definition) -> Result<()> {
