@@ -10,7 +10,7 @@ export const root = resolve(import.meta.dirname, "../..");
 export const binary = process.env.AGENTUI_BIN ?? join(root, "target/debug/agentui");
 
 /** `t` is a test context, or anything with an `after` that runs its callbacks at the end. */
-export async function sandbox(t, variables = {}) {
+export async function sandbox(t, variables = {}, program = binary) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "agentui-")));
   const project = join(home, "project");
   mkdirSync(project);
@@ -19,7 +19,6 @@ export async function sandbox(t, variables = {}) {
   const env = { PATH: process.env.PATH, HOME: home, ...offTheDesktop, AGENT_UI_PORT: `${port}`, ...variables };
   const data = env.AGENT_UI_DATA_DIR ?? join(home, ".agentui");
   const cleanups = [];
-  let program = binary;
 
   /** From now on the binary, and so its hub, starts through this command. */
   function runUnder(...command) {
