@@ -8,6 +8,7 @@ export default [
     files: ["*.mjs", "tests/**", "examples/app/**"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
+  { files: ["packaging/**"], languageOptions: { globals: globals.node } },
   { files: ["shell-leptos/**", "preview-frame/**", "core-wasm/**"], languageOptions: { globals: globals.browser } },
   { files: ["preview-frame/web/app/**"], languageOptions: { globals: { PAGE_ORIGIN: "readonly" } } },
 ];

@@ -4,6 +4,8 @@ set positional-arguments
 
 node_test := "node --test --test-concurrency=1 --test-reporter=spec"
 wasm := "--target wasm32-unknown-unknown"
+windows := "x86_64-pc-windows-gnu"
+packaged := if os() == "macos" { arch() + "-apple-darwin" } else { arch() + "-unknown-linux-musl " + windows }
 native := "--workspace --exclude agentui-shell --exclude agentui-frame"
 
 [private]
@@ -30,7 +32,7 @@ install:
 # Lint everything, then run the Rust tests and drive the binary from outside
 test: lint
     cargo test --locked
-    {{ node_test }} $(ls tests/*/*.test.mjs | grep -vE '^tests/(agents|frameworks|live|package)')
+    {{ node_test }} $(ls tests/*/*.test.mjs | grep -vE '^tests/(agents|frameworks|live|package|windows)')
 
 # Try real models and real clients. The first run installs them, with micromamba, python3 and npm
 test-live: build
@@ -40,6 +42,11 @@ test-live: build
 # Drive the real Claude Code, Codex, Gemini CLI and OpenCode against a scripted model. It needs Linux
 test-agents *names: build
     tests/agents/run "$@"
+
+# Build for Windows with MinGW, and run the main jobs under Wine
+test-windows:
+    cargo build --locked --bin agentui --target {{ windows }}
+    {{ node_test }} tests/windows/*.test.mjs
 
 # Tune and point at React, Vue, Svelte and Next apps. The first run installs them from npm
 test-apps *names: build
@@ -57,8 +64,8 @@ fuzz *args:
 fixtures: build
     node tests/fixtures/generate.mjs
 
-# Install in each supported way from a copy of HEAD, delete the copy, and use the binary
-test-package:
+# Install from the packages and from a copy of HEAD, delete the source, and use the binary
+test-package: package
     {{ node_test }} tests/package/*.test.mjs
 
 build:
@@ -72,12 +79,19 @@ lint: build
     npx prettier --log-level warn --check .
     npx eslint .
     npx tsc
+    npx tsc --project packaging
 
-# ShellCheck and Ruff
+# clippy for Windows and macOS. Nothing is linked, so `true` can stand in for Apple's C tools
+lint-cross:
+    cargo clippy --locked --all-targets --target {{ windows }} -- -D warnings
+    CC_aarch64_apple_darwin=true AR_aarch64_apple_darwin=true cargo clippy --locked --all-targets --target aarch64-apple-darwin -- -D warnings
+
+# ShellCheck, Ruff and actionlint
 lint-scripts:
     shellcheck x .ci/run fuzz/run tests/agents/run tests/frameworks/run tests/live/run
     ruff check --no-cache tests/live
     ruff format --no-cache --check tests/live
+    actionlint .github/workflows/*.yml
 
 format:
     cargo fmt --all
@@ -92,19 +106,21 @@ bench *names="launch hooks memory latency page inbox history terminal prompt pre
 watch:
     trunk watch
 
-# Make an archive in target/package, with Trunk's optimised bundle embedded
-package:
-    #!/bin/sh
-    set -eu
-    target=${CARGO_TARGET_DIR:-target}
-    CARGO_TARGET_DIR="$target/web" trunk build --release --cargo-profile wasm
-    AGENT_UI_WEB_DIR=dist cargo build --locked --release --bin agentui
-    name=$("$target/release/agentui" --version | tr ' ' -)-{{ os() }}-{{ arch() }}
-    rm -rf "$target/package" && mkdir -p "$target/package/$name"
-    cp -R "$target/release/agentui" README.md docs skills "$target/package/$name"
-    cp "$target/web/npm/node_modules/three/LICENSE" "$target/package/$name/LICENSE-three.js"
-    tar -czf "$target/package/$name.tar.gz" -C "$target/package" "$name"
-    echo "$target/package/$name.tar.gz"
+# Leave archives, npm tarballs and checksums in target/package. Takes Rust targets
+package *targets=packaged: package-page (package-binary targets) (package-files targets)
+
+# The release workflow runs these three steps on different machines.
+[private]
+package-page:
+    CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-target}/web" trunk build --release --cargo-profile wasm
+
+[private]
+package-binary *targets:
+    for target in {{ targets }}; do AGENT_UI_WEB_DIR=dist cargo build --locked --release --bin agentui --target "$target" || exit; done
+
+[private]
+package-files *targets:
+    node packaging/pack.mjs {{ targets }}
 
 # Retake the README's picture
 screenshot: build

@@ -33,19 +33,48 @@ apt_install() {
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
 }
 
-need_rust() {
-  if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
-    announce "Rust's wasm target"
-    rustup target add wasm32-unknown-unknown
-  fi
-  need just just --locked just
+need_from_apt() {
+  program=$1
+  shift
+  has "$program" && return
+  has apt-get || { echo "x: please install $program; Debian has it in $*" >&2; exit 1; }
+  apt_install --no-install-recommends "$@"
 }
 
-need_test_tools() {
+need_target() {
+  [ -d "$(rustc --print target-libdir --target "$1")" ] && return
+  announce "Rust's target $1"
+  rustup target add "$1"
+}
+
+# Each target, with the C compiler for it.
+need_toolchains() {
+  for target; do
+    need_target "$target"
+    case $target in
+      *-linux-musl) need_from_apt musl-gcc musl-tools ;;
+      *-windows-gnu) need_from_apt x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64 ;;
+    esac
+  done
+}
+
+# For the targets that are named, or else for those that the justfile packages.
+need_packaging() {
+  # shellcheck disable=SC2046 # The targets are separate words.
+  [ $# -gt 0 ] || set -- $(just --evaluate packaged)
+  case $* in *-windows-*) need_from_apt zip zip ;; esac
+  need_toolchains "$@"
+}
+
+need_linters() {
   if ! cargo clippy --version >/dev/null 2>&1 || ! cargo fmt --version >/dev/null 2>&1; then
     announce "clippy and rustfmt"
     rustup component add clippy rustfmt
   fi
+}
+
+need_test_tools() {
+  need_linters
   if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
     announce "npm packages into node_modules"
     npm ci
@@ -82,14 +111,19 @@ need_trunk() {
   fi
 }
 
-need_rust
+need_target wasm32-unknown-unknown
+need just just --locked just
 case ${1:-} in
   test | test-live | storm | fixtures | lint | format | screenshot) need_test_tools ;;
   test-agents) need_test_tools; need tmux tmux; if ! has ip && has apt-get; then apt_install iproute2; fi ;;
   bench) need_test_tools; if [ ! -x /usr/bin/time ] && has apt-get; then apt_install time; fi ;;
   fuzz) need cargo-fuzz "" cargo-fuzz ;;
-  lint-scripts) need shellcheck shellcheck; need ruff ruff ;;
-  package | watch) need_trunk ;;
-  test-package) need_test_tools; need_trunk ;;
+  lint-scripts) need shellcheck shellcheck; need ruff ruff; need actionlint actionlint ;;
+  lint-cross) need_linters; need_toolchains x86_64-pc-windows-gnu aarch64-apple-darwin ;;
+  test-windows) need_test_tools; need_toolchains x86_64-pc-windows-gnu; need_from_apt wine wine wine64 ;;
+  package-page | watch) need_trunk ;;
+  package-binary | package-files) (shift; need_packaging "$@") ;;
+  package) need_trunk; (shift; need_packaging "$@") ;;
+  test-package) need_test_tools; need_trunk; need_packaging; need_from_apt wine wine wine64; need_from_apt unzip unzip ;;
 esac
 exec just "$@"

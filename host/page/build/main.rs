@@ -17,7 +17,7 @@ fn main() -> anyhow::Result<()> {
 
     println!("cargo::rerun-if-env-changed=AGENT_UI_WEB_DIR");
     // One folder for check, test and release builds, or Leptos would compile three times.
-    let shared = target_dir(&out).join("web");
+    let shared = target_dir(&out, &env::var("TARGET")?).join("web");
     let mut folders = match env::var_os("AGENT_UI_WEB_DIR").filter(|dir| !dir.is_empty()) {
         Some(prebuilt) => {
             let prebuilt = root.join(prebuilt);
@@ -36,9 +36,11 @@ fn main() -> anyhow::Result<()> {
     embed::write_table(&folders, &out)
 }
 
-/// `out` lies under `<target>/<profile>/build`. Cargo's own tag file is no guide: it is missing if `./x` made the folder.
-fn target_dir(out: &Path) -> &Path {
-    out.ancestors().skip_while(|folder| !folder.ends_with("build")).nth(2).unwrap_or(out)
+/// `out` lies under `<target>/<profile>/build`, with the platform's name before the profile if one was asked for.
+/// Cargo's own tag file is no guide: it is missing if `./x` made the folder.
+fn target_dir<'a>(out: &'a Path, platform: &str) -> &'a Path {
+    let mut above = out.ancestors().skip_while(|folder| !folder.ends_with("build")).skip(2);
+    above.find(|folder| !folder.ends_with(platform)).unwrap_or(out)
 }
 
 /// Cargo reruns the script for ever if it is told to watch a path that is not there.
