@@ -6,36 +6,43 @@ import { until } from "../../support/sandbox.mjs";
 import { sqlite } from "../../support/sqlite.mjs";
 import { answerer } from "./answerer.mjs";
 import { asker } from "./asker.mjs";
+import { isCard } from "./cards.mjs";
 import { dice } from "./dice.mjs";
+import { draftIn } from "./drafts.mjs";
 import { hubsOf, killHubs } from "./hubs.mjs";
-import { emptyLedger, endingIn } from "./ledger.mjs";
+import { emptyLedger, endingIn, threadsIn } from "./ledger.mjs";
+import { line } from "./line.mjs";
 
 export async function storm(box, size, seed) {
-  const [ledger, roll, titles] = [emptyLedger(), dice(seed), new Map()];
-  const counts = { hubsKilled: 0, agentsKilled: 0, socketsCut: 0, inputsResent: 0, racesLost: 0 };
+  const [ledger, roll, seen] = [emptyLedger(), dice(seed), new Set()];
+  const harm = { hubsKilled: 0, agentsKilled: 0, hooksKilled: 0, socketsCut: 0 };
+  const counts = { ...harm, inputsResent: 0, racesLost: 0, roundsByUpdate: 0, staleAnswers: 0 };
   let fail;
   const failed = new Promise((_, reject) => (fail = reject));
-  const world = { box, ledger, roll, counts, titles, fail };
+  const world = { box, size, ledger, roll, counts, seen, fail, tempt };
   const strikes = [];
   let handedOut = 0;
 
-  // Paced by the questions and not by the clock, so that a slow machine gets the same storm.
+  // Paced by the work and not by the clock, so that a slow machine gets the same storm.
+  function tempt(...labels) {
+    if (roll(size.killEvery, "strikes", labels) === 0) strikes.push(strike(labels).catch(fail));
+  }
+
   function nextNumber() {
     if (handedOut === size.questions) return undefined;
-    handedOut++;
-    if (roll(size.killEvery, "strikes", handedOut) === 0) strikes.push(strike(handedOut).catch(fail));
+    tempt(++handedOut);
     return handedOut;
   }
 
-  async function strike(number) {
-    await sleep(roll(20, "delay", number));
-    const target = ["hub", "hub twice", "agent", "agent", "socket", "socket"][roll(6, "target", number)];
-    if (target === "agent") counts.agentsKilled += askers[roll(size.agents, "victim", number)].kill();
-    else if (target === "socket") counts.socketsCut += answerers[roll(size.tabs, "victim", number)].cut();
+  async function strike(labels) {
+    await sleep(roll(20, "delay", labels));
+    const target = ["hub", "hub twice", "agent", "agent", "socket", "socket"][roll(6, "target", labels)];
+    if (target === "agent") counts.agentsKilled += askers[roll(size.agents, "victim", labels)].kill();
+    else if (target === "socket") counts.socketsCut += answerers[roll(size.tabs, "victim", labels)].cut();
     else counts.hubsKilled += killHubs(box);
     if (target === "hub twice") {
       // Catches a successor while it is starting or recovering the database.
-      await sleep(roll(100, "again", number));
+      await sleep(roll(100, "again", labels));
       counts.hubsKilled += killHubs(box);
     }
   }
@@ -54,22 +61,36 @@ export async function storm(box, size, seed) {
   const hubs = await Promise.race([blowOver(), failed]);
 
   killHubs(box);
-  ledger.stored = await readBack(box, new Set([...titles.keys(), ...ledger.asked.map(({ id }) => id)]));
+  await readBack(box, ledger, seen);
   const lengths = Object.entries(ledger).map(([name, entries]) => [name, entries.length]);
   return { ledger, hubs, counts: { ...Object.fromEntries(lengths), ...counts } };
 }
 
-async function readBack(box, ids) {
+/** Fills in what a new hub reads from the disk: through the tools, and as a tab where they do not show it. */
+async function readBack(box, ledger, seen) {
   const auditor = await agent(box);
-  const stored = [];
-  for (const id of ids) {
-    const { structuredContent: state } = await auditor.raw("ui_get_state", { sessionId: id });
-    if (!state) continue;
-    const comments = state.events.filter(({ type }) => type === "comment").map(({ payload }) => payload.text);
-    stored.push({ id, title: state.session.title, ending: endingIn(state), comments });
+  await auditor.call("ui_get_state");
+  const tab = line(box);
+  const onDisk = sqlite(box, "SELECT id FROM questions;").split("\n").filter(Boolean);
+  for (const id of new Set([...onDisk, ...seen])) {
+    const question = await tab.look(id);
+    if (!question) continue;
+    const [{ spec }, { ending, review, notes, comments = [] }] = [question.definition, question.state];
+    if (draftIn(spec)) {
+      const { earlier = [], later, messages = [] } = review ?? {};
+      const [threads, said] = [threadsIn(notes), [...messages, ...comments].map(({ text }) => text)];
+      ledger.storedRounds.push({ id, ...draftIn(spec), earlier, later: later ?? undefined, threads, messages: said });
+    }
+    if (isCard(spec.title)) ledger.storedCards.push({ id, isOpen: !ending, choice: ending?.finalized?.choice });
+    else ledger.stored.push(await readQuestion(auditor, id));
   }
   await box.run(["stop"]);
   const verdict = sqlite(box, "PRAGMA integrity_check;").trim();
   if (verdict !== "ok") throw new Error(`the database is damaged: ${verdict}`);
-  return stored;
+}
+
+async function readQuestion(auditor, id) {
+  const state = await auditor.call("ui_get_state", { sessionId: id });
+  const comments = state.events.filter(({ type }) => type === "comment").map(({ payload }) => payload.text);
+  return { id, title: state.session.title, ending: endingIn(state), comments };
 }
