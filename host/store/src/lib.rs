@@ -42,8 +42,10 @@ const MIGRATIONS: &[&str] = &[
 /// How long a write waits for another process to finish its own.
 pub const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Deleted rows are overwritten, because a request for permission can hold a secret.
-const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST;";
+/// Deleted rows are overwritten, because a request for permission can hold a secret. On macOS a plain flush stops at
+/// the drive's cache, and the last two send it on to the disk. Other systems ignore them.
+const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST;
+    PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON;";
 
 pub fn open(data: &DataDir) -> anyhow::Result<Connection> {
     data.create()?;
@@ -155,4 +157,20 @@ pub fn stored_setting(db: &Connection, key: &str) -> rusqlite::Result<Option<Str
 
 pub fn replace_setting(db: &Connection, key: &str, value: &str) -> rusqlite::Result<()> {
     db.execute("INSERT OR REPLACE INTO settings (key, value) VALUES (?, ?)", [key, value]).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_connection_that_writes_flushes_past_the_drives_cache() {
+        let folder = tempfile::tempdir().unwrap();
+        let data = DataDir::at(folder.path());
+        for db in [open(&data).unwrap(), open_again(&data).unwrap()] {
+            for name in ["fullfsync", "checkpoint_fullfsync"] {
+                assert_eq!(db.pragma_query_value(None, name, |row| row.get(0)), Ok(true), "{name}");
+            }
+        }
+    }
 }
