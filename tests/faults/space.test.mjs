@@ -106,6 +106,20 @@ test("prune gives the disk back, and tabs stay connected and are told", async (t
   assert.match((await person.watch(kept)).question.definition.spec.content[0].html, /shared shared/);
 });
 
+test("after a prune beside an agent that keeps asking, the log's space comes back at the next pause", async (t) => {
+  const box = await sandbox(t);
+  const claude = await agent(box);
+  const content = Array.from({ length: 190 }, () => text("short", KB));
+  for (let count = 0; count < 8; count++) {
+    await claude.call("ui_close", { sessionId: (await claude.call("ui_ask", { question: "Q", content })).sessionId });
+  }
+  let isPruning = true;
+  const pruned = box.run(["prune", "--older-than", "0"]).finally(() => (isPruning = false));
+  while (isPruning) await claude.call("ui_ask", { question: "Meanwhile" });
+  assert.match((await pruned).stdout, /^Deleted 8 /);
+  await until(() => statSync(`${databaseOf(box)}-wal`).size < 500 * KB);
+});
+
 test("the long texts and images of 0.1.0 move out of the database, and read as before", async (t) => {
   const box = await sandbox(t);
   const { questions } = restore(box, "0.1.0");

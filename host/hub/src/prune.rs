@@ -24,10 +24,15 @@ impl Hub {
             let ids: Vec<String> = doomed.into_iter().map(|(id, _)| id).collect();
             let mut deleted = ids.len();
             if !prune.is_dry_run {
+                let changes_before = hub.upkeep.board_changes();
                 deleted = hub.erase(db, &ids)?;
                 if deleted > 0 {
                     hub.compact_history(db).and_then(|()| hub.shrink(db)).ok();
                 }
+                // While others are writing, the log's own space waits for their next pause.
+                let is_pause = hub.upkeep.board_changes() == changes_before;
+                let fold = if is_pause { Self::fold_and_cut_log } else { Self::fold_log };
+                fold(hub, db).ok();
                 std::fs::remove_dir_all(hub.data.question_files(NO_QUESTION)).ok();
             }
             Ok(Pruned { deleted, kept_unread: kept.len() })
@@ -43,6 +48,7 @@ impl Hub {
         }
         self.aside(move |hub, db| {
             hub.erase(db, &ids)?;
+            hub.fold_log(db).ok();
             // The log still holds what was deleted. A reader in another process is not worth waiting for.
             db.busy_timeout(std::time::Duration::ZERO)?;
             Ok(hub.in_turn(|| upkeep::empty_log(db))?)
@@ -82,6 +88,7 @@ impl Hub {
         Ok(deleted)
     }
 
+    /// The file gets shorter when the log is next folded.
     fn shrink(&self, db: &Connection) -> rusqlite::Result<()> {
         let mut steps = 0;
         while self.in_turn(|| upkeep::shrink_a_little(db))? {
@@ -90,6 +97,6 @@ impl Hub {
                 self.fold_log(db).ok();
             }
         }
-        self.fold_and_cut_log(db)
+        Ok(())
     }
 }

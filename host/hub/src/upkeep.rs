@@ -27,7 +27,11 @@ const CHANGES_TO_FOLD_AT_ONCE: u32 = 500;
 pub struct Upkeep {
     /// Since the log was last folded.
     changes: AtomicU32,
+    /// Since the hub started, and without its own upkeep.
+    board_changes: AtomicU32,
     fold_is_due: Notify,
+    /// The log's file is longer than what it holds.
+    cut_is_due: AtomicBool,
     sweep_is_due: AtomicBool,
 }
 
@@ -36,6 +40,15 @@ impl Upkeep {
         if self.changes.fetch_add(1, Relaxed) == CHANGES_TO_FOLD_AT_ONCE {
             self.fold_is_due.notify_one();
         }
+    }
+
+    pub fn count_board_change(&self) {
+        self.board_changes.fetch_add(1, Relaxed);
+        self.count_change();
+    }
+
+    pub fn board_changes(&self) -> u32 {
+        self.board_changes.load(Relaxed)
     }
 
     /// Some file in `blobs/` may be of no more use.
@@ -62,14 +75,13 @@ impl Hub {
                     }
                     continue;
                 }
-                () = self.upkeep.fold_is_due.notified() => self.aside(Self::fold_and_cut_log).await,
+                () = self.upkeep.fold_is_due.notified() => self.aside(Self::fold_log).await,
                 _ = ticks.tick() => {
                     let changes = self.upkeep.changes.load(Relaxed);
                     let is_pause = std::mem::replace(&mut changes_at_last_tick, changes) == changes;
-                    if is_pause && changes >= CHANGES_TO_FOLD_IN_A_PAUSE {
-                        self.upkeep.fold_is_due.notify_one();
-                    }
-                    self.tidy().await
+                    let is_due = changes >= CHANGES_TO_FOLD_IN_A_PAUSE || self.upkeep.cut_is_due.load(Relaxed);
+                    let cut = if is_pause && is_due { self.aside(Self::fold_and_cut_log).await } else { Ok(()) };
+                    cut.and(self.tidy().await)
                 }
             };
             if let Err(error) = outcome {
@@ -81,6 +93,7 @@ impl Hub {
     /// It blocks, so it is for [`Self::aside`]. If the log grew instead, the board's own thread would have to fold it.
     pub(crate) fn fold_log(&self, db: &Connection) -> rusqlite::Result<()> {
         self.upkeep.changes.store(0, Relaxed);
+        self.upkeep.cut_is_due.store(true, Relaxed);
         store::upkeep::put_off_folding(db, 0)?;
         store::upkeep::fold_log(db)?;
         // Nothing is lost by giving up, and waiting for another process would keep every writer waiting.
@@ -89,10 +102,11 @@ impl Hub {
         db.busy_timeout(store::BUSY_TIMEOUT).and(restarted)
     }
 
-    /// The same, when no more is about to be written, so that the log's space comes back too.
+    /// The same, and the log's space comes back too. It is for a pause: every writer waits while the file is cut, which
+    /// takes tens of milliseconds on a disk that is told of each freed block.
     pub(crate) fn fold_and_cut_log(&self, db: &Connection) -> rusqlite::Result<()> {
         store::upkeep::cut_log_at_restart(db)?;
-        self.fold_log(db)
+        self.fold_log(db).inspect(|()| self.upkeep.cut_is_due.store(false, Relaxed))
     }
 
     /// Deletes the files that no question uses.

@@ -36,7 +36,7 @@ impl Hub {
             match outcome {
                 Err(BoardError::Store(error)) if store::is_busy(&error) && Instant::now() < deadline => {}
                 outcome => {
-                    self.upkeep.count_change();
+                    self.upkeep.count_board_change();
                     return outcome;
                 }
             }
