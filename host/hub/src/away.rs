@@ -1,7 +1,7 @@
 //! Following `[notify]` and `[public]` in config.toml, so that an edit needs no restart.
 
 use std::convert::Infallible;
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -19,7 +19,6 @@ const READ_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Away {
-    /// From the last reading that succeeded.
     notify: Mutex<Notify>,
     problem: Mutex<Option<String>>,
     /// The task that has the public listeners. One reading at a time holds this.
@@ -40,18 +39,41 @@ impl Hub {
         }
     }
 
-    /// A file with a mistake in it changes nothing.
+    /// A file with a mistake in it may have been meant to shut a way in or out, so all of them are shut.
     pub(crate) async fn follow_config(self: &Arc<Self>) {
         let (mut serving, data) = (self.away.serving.lock().await, self.data.clone());
         let problem = match off_thread(move || Config::of_file(&data).map(|config| config.away)).await {
             Ok(away) => {
-                self.notifier.note_settings(&self.away.notify(), &away.notify);
-                *lock(&self.away.notify) = away.notify;
+                self.follow_notify(away.notify);
                 self.serve_public(away.public, &mut serving).await.err()
             }
-            Err(invalid) => Some(invalid.to_string()),
+            Err(invalid) => {
+                self.follow_notify(Notify { command: None, url: None, ..self.away.notify() });
+                self.stop_serving_public(&mut serving).await;
+                Some(format!("{invalid}\nUntil that is put right, [public] is closed and [notify] sends nothing out."))
+            }
         };
-        *lock(&self.away.problem) = problem;
+        if std::mem::replace(&mut *lock(&self.away.problem), problem.clone()) != problem
+            && let Some(problem) = problem
+        {
+            tracing::warn!("config.toml is not in effect: {problem}");
+        }
+    }
+
+    fn follow_notify(&self, notify: Notify) {
+        self.notifier.note_settings(&self.away.notify(), &notify);
+        *lock(&self.away.notify) = notify;
+    }
+
+    async fn stop_serving_public(&self, serving: &mut Option<JoinHandle<anyhow::Result<()>>>) {
+        if let Some(task) = serving.take() {
+            self.gate().public = None;
+            // Tabs that came in that way have to show that they still may.
+            self.token.send_modify(|_| {});
+            task.abort();
+            // Its ports are free once it has ended.
+            task.await.ok();
+        }
     }
 
     async fn serve_public(
@@ -62,15 +84,12 @@ impl Hub {
         // The tunnel then leads to the listeners that trust this machine, and no request there can be told from its own.
         let is_misrouted = wanted.as_ref().is_some_and(|public| public.port.abs_diff(self.port) <= 1);
         let was_misrouted = std::mem::replace(&mut self.gate().is_misrouted, is_misrouted);
-        let withdrawn = self.gate().public.take_if(|public| Some(&*public) != wanted.as_ref());
-        if withdrawn.is_some() || is_misrouted && !was_misrouted {
-            // Tabs that came in that way have to show that they still may.
+        if is_misrouted && !was_misrouted {
+            // Tabs that came in without the token have to show it now.
             self.token.send_modify(|_| {});
         }
-        if let Some(task) = serving.take_if(|_| self.gate().public.is_none()) {
-            task.abort();
-            // Its ports are free once it has ended.
-            task.await.ok();
+        if self.gate().public != wanted {
+            self.stop_serving_public(serving).await;
         }
         let Some(public) = wanted.filter(|_| serving.is_none()) else { return Ok(()) };
         let (shell, frame) = (public.port, public.port + 1);
@@ -91,14 +110,17 @@ impl Hub {
 
     /// The address at which a person who is elsewhere is most likely to reach the inbox.
     pub(crate) fn url_from_afar(&self) -> String {
-        let gate = self.gate();
-        let on_lan = gate.addresses.first().map(|&ip| format!("http://{}", std::net::SocketAddr::new(ip, self.port)));
-        gate.public.as_ref().map(|public| Address::of(public, 0).origin(0)).or(on_lan).unwrap_or_else(|| self.url())
+        let on_lan = self.gate().addresses.first().map(|&ip| format!("http://{}", SocketAddr::new(ip, self.port)));
+        self.public_url().or(on_lan).unwrap_or_else(|| self.url())
+    }
+
+    pub(crate) fn public_url(&self) -> Option<String> {
+        self.gate().public.as_ref().map(|public| Address::of(public, 0).origin(0))
     }
 
     pub(crate) fn away_status(&self) -> AwayStatus {
         AwayStatus {
-            public_url: self.gate().public.as_ref().map(|public| Address::of(public, 0).origin(0)),
+            public_url: self.public_url(),
             config_problem: lock(&self.away.problem).clone(),
             notifications: self.notifier.attempts(&self.away.notify()),
         }
