@@ -115,6 +115,11 @@ impl Question {
         Some(truncate(&parts.join("; ").split_whitespace().collect::<Vec<_>>().join(" "), BRIEF_BYTES))
     }
 
+    /// The person has set nothing and sent no words.
+    pub fn is_unused(&self) -> bool {
+        self.state.touched.is_empty() && self.state.comments.is_empty() && self.state.notes.is_empty()
+    }
+
     /// Each control that the person set, as its label and its value.
     fn decided_values(&self) -> impl Iterator<Item = String> {
         self.state.touched.iter().filter_map(|id| {

@@ -25,7 +25,7 @@ pub enum ToHub {
     Relist,
     /// Take a question off the inbox, closing it if it is open.
     Clear { id: String },
-    /// Take off the inbox all that had ended by then, listed or not, but for these.
+    /// Take off the inbox all that had ended by then, listed or not, but for these and the unread answers.
     ClearFinished { until: Timestamp, except: Vec<String> },
     /// The person has left this widget from the library, and has written nothing on it.
     Abandon { id: String },
@@ -109,12 +109,15 @@ pub struct Inbox {
     pub rows: Vec<Row>,
     /// Open questions that did not fit. They arrive as the others are answered.
     pub unlisted: usize,
+    /// Some unread answers did not fit. They arrive as the others are read or cleared, and the history has them all.
+    #[serde(default)]
+    pub has_more_unread: bool,
     pub stale_after_ms: Timestamp,
 }
 
 impl Inbox {
     pub const LATEST_FINISHED: usize = 30;
-    /// Past this many unread answers, the older ones are listed only in the history.
+    /// How many unread answers are listed at a time.
     pub const MOST_UNREAD: usize = 200;
 }
 

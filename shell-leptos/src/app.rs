@@ -13,7 +13,7 @@ pub fn app() -> impl IntoView {
     let (hub, router) = (Hub::connect(), Router::start());
     provide_context(hub);
     provide_context(router);
-    provide_context(inbox::History::default());
+    provide_context(inbox::History::restored());
     pointer::start();
     content::start();
     attention::start(hub, router);
@@ -66,10 +66,14 @@ pub fn locked() -> AnyView {
     let hint = parts::prose(
         "On the machine where the agents run, `agentui status` prints one for another device, and `agentui open` opens one there.",
     );
-    let pasted = StoredValue::new(String::new());
+    let (pasted, problem) = (StoredValue::new(String::new()), RwSignal::new(None));
     let use_link = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        token::take_from_link(&pasted.read_value());
+        problem.set(None);
+        let link = pasted.get_value();
+        leptos::task::spawn_local(async move {
+            problem.try_set(token::take_from_link(&link).await.err().map(str::to_owned));
+        });
     };
     // A page on a phone's home screen has no address bar, and may not share the browser's storage.
     view! {
@@ -85,6 +89,7 @@ pub fn locked() -> AnyView {
                     on:input=move |event| pasted.set_value(event_target_value(&event))
                 />
                 <button>"Open"</button>
+                {parts::problem(problem.into())}
             </form>
         </main>
     }

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { createServer } from "node:net";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import WebSocket from "ws";
 
@@ -64,6 +65,15 @@ test("behind a bare proxy_pass, a phone follows a notification, is let in by the
   const { publicLink } = await hubStatus(box);
   assert.equal(publicLink, `${url}/?token=${token(box)}`);
   assert.ok((await box.run(["status"])).stdout.includes(`From anywhere: ${publicLink}`));
+  for (const [pasted, problem] of [
+    [link, "This link has no token"],
+    [publicLink.slice(0, -1), "The hub did not take this link"],
+  ]) {
+    await page.getByLabel("Link").fill(pasted);
+    await button(page, "Open").click();
+    await page.getByRole("alert").getByText(problem).waitFor();
+  }
+  assert.deepEqual([await accessibilityViolations(page), await scrollsSideways(page)], [[], false]);
   await page.getByLabel("Link").fill(` ${publicLink} `);
   await button(page, "Open").click();
   await answerWithPreview(page, claude, sessionId);
@@ -75,6 +85,72 @@ test("behind a bare proxy_pass, a phone follows a notification, is let in by the
   assert.deepEqual([errors, JSON.parse(data).display, JSON.parse(data).start_url], [[], "standalone", "/"]);
   const { primaryIcon } = await devtools.send("Page.getManifestIcons");
   assert.ok(primaryIcon);
+});
+
+test("the home screen's icon is an opaque PNG that looks like the SVG", async (t) => {
+  const box = await sandbox(t);
+  await box.run(["open"]);
+  const page = await openPage(box, box.url);
+  const { type, isOpaque, unlike } = await page.evaluate(async () => {
+    const SIDE = 512;
+    const addressOf = (rel) => document.querySelector(`link[rel=${rel}]`).href;
+    async function pixels(rel) {
+      const image = Object.assign(new Image(), { src: addressOf(rel) });
+      await image.decode();
+      const canvas = new OffscreenCanvas(SIDE, SIDE).getContext("2d");
+      canvas.drawImage(image, 0, 0, SIDE, SIDE);
+      return canvas.getImageData(0, 0, SIDE, SIDE).data;
+    }
+    const [png, svg] = [await pixels("apple-touch-icon"), await pixels("icon")];
+    const alphaOf = (place) => place | 3;
+    return {
+      type: (await fetch(addressOf("apple-touch-icon"))).headers.get("content-type"),
+      isOpaque: png.every((_, place) => png[alphaOf(place)] === 255),
+      unlike: png.filter((value, place) => svg[alphaOf(place)] === 255 && Math.abs(value - svg[place]) > 64).length,
+    };
+  });
+  assert.deepEqual({ type, isOpaque, unlike }, { type: "image/png", isOpaque: true, unlike: 0 });
+});
+
+test("with a public address, hints give it in place of SSH, unless a running app needs that", async (t) => {
+  const box = await sandbox(t);
+  configure(box, publicAt("https://box.test", await freePortPair()));
+  const claude = await agent(box);
+  const { sessionId, next, forward } = await claude.call("ui_ask", { question: "Go?" });
+  assert.ok(next.includes(`https://box.test/s/${sessionId} from another device`), next);
+  assert.equal(forward, undefined);
+  const { stderr } = await box.run(["open"]);
+  assert.match(stderr, /From another device, open https:\/\/box\.test\n/);
+  assert.doesNotMatch(stderr, /ssh/);
+
+  const app = await devServer(t);
+  assert.match((await claude.call("ui_ask", about(`${app.origin}/pricing`))).forward, /^ssh /);
+  assert.match((await box.run(["open"])).stderr, /A running app is not shown there.*ssh /);
+});
+
+test("a mistake in config.toml shuts the public ports and the notifications, until it is put right", async (t) => {
+  const box = await sandbox(t);
+  const [port, { url, posts }] = [await freePortPair(), await webhook(box)];
+  const good = `${publicAt("https://box.test", port)}[notify]\nurl = "${url}"\nafter_seconds = 0`;
+  const claude = await agent(box);
+  await box.run(["open"]);
+  for (const mistake of ['url = "https://box.test"', "[notify"]) {
+    configure(box, good);
+    await hubStatus(box);
+    const phone = new WebSocket(`ws://127.0.0.1:${port}/ws?token=${token(box)}`);
+    await once(phone, "message");
+    configure(box, mistake);
+    const [{ configProblem, publicUrl }] = await Promise.all([hubStatus(box), once(phone, "close")]);
+    assert.match(configProblem, /\[public\] is closed/);
+    assert.ok(!publicUrl);
+    assert.deepEqual([await statusOf(port, "/"), await statusOf(port + 1, "/")], ["ECONNREFUSED", "ECONNREFUSED"]);
+  }
+  await claude.call("ui_ask", { question: "Meanwhile" });
+  await sleep(3_000);
+  assert.deepEqual(posts, []);
+  configure(box, good);
+  await hubStatus(box);
+  assert.match((await until(() => posts[0])).body.text, /Meanwhile/);
 });
 
 test("on port 443, behind a proxy that passes Host and upgrades on, previews work too, but not an app's", async (t) => {
@@ -171,6 +247,9 @@ test("a tunnel that is said to lead to the hub's own ports makes everyone there 
   configure(box, publicAt("https://box.test", box.port));
   const [status] = await Promise.all([hubStatus(box), once(early, "close")]);
   assert.match(status.configProblem, /public\.port must not meet the hub's own ports/);
+  assert.equal(await statusOf(box.port, "/api/access"), 401);
+  configure(box, "[public");
+  await hubStatus(box);
   assert.equal(await statusOf(box.port, "/api/access"), 401);
   configure(box, "");
   await hubStatus(box);

@@ -11,6 +11,8 @@ import { button, commentBox, inInbox, pause } from "../page/support.mjs";
 import { agent, post } from "../support/agent.mjs";
 import { accessibilityViolations, closeBrowser, openPage, scrollsSideways } from "../support/browser.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
+import { sqlite } from "../support/sqlite.mjs";
+import { tab } from "../support/tab.mjs";
 import { copy, titles } from "./support.mjs";
 
 after(closeBrowser);
@@ -127,16 +129,57 @@ test("using another page is no sight of a question, and using the inbox is", asy
   );
 });
 
-test("Clear all clears the rows that were not listed too, and the history keeps them", async (t) => {
+test("Clear all clears the rows that were not listed too, and leaves an unread answer", async (t) => {
   const { box } = await crowded(t);
   const page = await openPage(box, box.url);
   const other = await openPage(box, box.url, { beside: page });
   await button(page, "Clear all").click();
+  await shows(other, "Finished", "Use <b>Redis</b> 1?");
+  await page.getByText("leaves the answers that no agent has read").waitFor();
+  await page.getByTitle("Clear from the inbox").click();
   await shows(other, "Finished");
   await page.reload();
   await page.getByText("Nothing is waiting for you").waitFor();
   assert.equal(await page.locator(".row").count(), 0);
   assert.equal((await titles(box, { limit: 500 })).length, 121);
+});
+
+test("unread answers that do not fit are one press away, and come in as the others go", async (t) => {
+  const { box, unread } = await crowded(t);
+  await box.run(["stop"]);
+  sqlite(box, `DELETE FROM questions WHERE id != '${unread}'`);
+  copy(box, unread, 200);
+  await box.run(["open"]);
+  const page = await openPage(box, box.url);
+  const more = page.getByRole("link", { name: "Show every unread answer" });
+  await more.click();
+  assert.equal(await page.getByRole("combobox", { name: "Outcome" }).inputValue(), "unread");
+  for (const count of [50, 100, 150, 200]) {
+    await page.getByText(`The latest ${count}`).waitFor();
+    await button(page, "Show older").click();
+  }
+  await page.getByRole("link", { name: "Redis" }).waitFor();
+  await page.goBack();
+  await more.waitFor();
+  assert.ok(!(await listed(page, "Finished")).includes("Use <b>Redis</b> 1?"));
+
+  const { socket } = await tab(box);
+  for (let copy = 1; copy <= 151; copy++) socket.send(JSON.stringify({ clear: { id: unread + copy } }));
+  await more.waitFor({ state: "hidden" });
+  await page.getByRole("link", { name: "Redis" }).waitFor();
+});
+
+test("a reload keeps the search and its filters, and the address never has them", async (t) => {
+  const { box } = await crowded(t);
+  const page = await openPage(box, `${box.url}/history`);
+  const [field, agents] = [page.getByRole("searchbox"), page.getByRole("combobox", { name: "Agent" })];
+  await agents.selectOption("Claude Code");
+  await field.fill("redis");
+  await shows(page, "History", "Use <b>Redis</b> 1?");
+  await page.reload();
+  await shows(page, "History", "Use <b>Redis</b> 1?");
+  await until(async () => (await agents.inputValue()) === "Claude Code");
+  assert.deepEqual([await field.inputValue(), page.url()], ["redis", `${box.url}/history`]);
 });
 
 test("a question that blocks its agent comes first, and a reason that is being typed is not disturbed", async (t) => {

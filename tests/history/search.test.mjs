@@ -95,6 +95,12 @@ test("quotes, operators and other scripts find what they should, and no query fa
     arabic: "هل نَنقُل قاعدة البيانات؟",
     city: "Move Łódź to 250ms after 4837291abc ⭐",
     emoji: "Ship it 🚀 at 50%?",
+    camel: "Call getUserSettings from HTTPServer?",
+    flat: "Wont github do?",
+    apostrophe: "Don’t touch l'école on GitHub",
+    plus: "Port to C++17?",
+    sharp: "Port to C#?",
+    c: "Port to C?",
   };
   for (const question of Object.values(all)) await ask(question, { options: ["One", "Two"] });
   for (const [query, ...expected] of [
@@ -128,6 +134,22 @@ test("quotes, operators and other scripts find what they should, and no query fa
     ["ننقل", "arabic"],
     ["🚀", "emoji"],
     ...["lodz", "250", "250 ms", "250ms", "483729", "4837291abc", "⭐"].map((query) => [query, "city"]),
+    ...["settings", "userSettings", "getusersettings", '"user settings from"', "server", "http"].map((query) => [
+      query,
+      "camel",
+    ]),
+    ["settingsUser"],
+    ...["github", "GitHub"].map((query) => [query, "flat", "apostrophe"]),
+    ...["dont", "don't", '"don’t touch"', "ecole", "l’école"].map((query) => [query, "apostrophe"]),
+    ["won't", "flat"],
+    ["C++", "plus"],
+    ["c#", "sharp"],
+    ["c++ OR c#", "plus", "sharp"],
+    ["c", "plus", "sharp", "c"],
+    ["po", "plus", "sharp", "c"],
+    ["ба", "russian"],
+    ['"po"'],
+    ["p"],
     ["*"],
     ['"'],
     ["§h0"],
@@ -147,7 +169,7 @@ test("quotes, operators and other scripts find what they should, and no query fa
 test("the command filters by project, agent and outcome, and prints no escape", async (t) => {
   const { box, claude, ask } = await asking(t);
   const other = join(box.home, "other");
-  mkdirSync(other);
+  mkdirSync(join(other, "src"), { recursive: true });
   await post(box, await ask("Unread \x1b[31manswer"), "answer", { actionId: "yes", comment: "\x1b]0;title\x07fine" });
   const read = await ask("Read answer");
   await post(box, read, "answer", { actionId: "no" });
@@ -164,7 +186,11 @@ test("the command filters by project, agent and outcome, and prints no escape", 
     [["--limit", "2"], "Waiting", "Dismissed"],
     [["--project", "../other/"], "Waiting"],
     [["--project", ".", "--outcome", "waiting"]],
+    ...["other", "OTH", "../other/src"].map((name) => [["--project", name], "Waiting"]),
+    [["--project", ".."]],
+    [["--project", "nowhere"]],
     [["--agent", "codex"], "Waiting"],
+    ...["claude", "claude-code"].map((name) => [["read", "--agent", name], "Read"]),
     [["--outcome", "answered"], "Read", "Unread"],
     [["--outcome", "unread"], "Unread"],
     [["--outcome", "dismissed"], "Dismissed"],
@@ -178,6 +204,13 @@ test("the command filters by project, agent and outcome, and prints no escape", 
       args.join(" "),
     );
   }
+  const [unsure, unknown] = [
+    await box.run(["history", "--agent", "code"]),
+    await box.run(["history", "--agent", "zed"]),
+  ];
+  assert.notEqual(unsure.code, 0);
+  assert.match(unsure.stderr, /could be any of these.*\n {2}Claude Code\n {2}Codex\n/);
+  assert.match(unknown.stderr, /No agent like "zed" has asked.*\n {2}Claude Code\n {2}Codex\n/);
   const { stdout } = await box.run(["history", "--outcome", "unread"]);
   const byline = String.raw`\d{4}-\d\d-\d\d \d\d:\d\d UTC · Claude Code · project · ${box.url}/s/\w+`;
   assert.match(

@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
+import { history } from "../history/support.mjs";
 import { agent } from "../support/agent.mjs";
 import { accessibilityViolations, closeBrowser, openPage, scrollsSideways } from "../support/browser.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
@@ -124,6 +125,13 @@ test("a widget that was only looked at leaves the inbox, and one that was used s
   const closed = await openPage(box, `${box.url}/library`);
   await closed.getByRole("button", { name: "Open" }).click();
   await closed.locator(".question").waitFor();
+  await history(box);
   await closed.close();
   await until(async () => (await page.locator(".row").count()) === 2 && (await waiting()) === 2);
+  const kept = await history(box);
+  assert.deepEqual(
+    kept.map(({ outcome }) => outcome),
+    ["waiting", "waiting"],
+  );
+  assert.equal((await (await agent(box, { cwd: kept[0].project })).call("ui_get_state")).sessions.length, 2);
 });

@@ -7,7 +7,7 @@ use crate::preview::Source;
 use crate::question::{Author, Definition, Question, State, Timestamp};
 use crate::wire::{Card, Inbox, Row, ToHub, ToTab};
 
-/// With fewer open questions than this listed, the desk asks for the ones that did not fit.
+/// With fewer open questions or unread answers than this listed, the desk asks for the ones that did not fit.
 const RELIST_BELOW: usize = 50;
 /// With more finished ones than this it asks too, since the hub lists only the latest.
 const MOST_FINISHED: usize = 100;
@@ -73,6 +73,7 @@ impl Desk {
             ToTab::Cleared { id } => {
                 self.inbox.rows.retain(|row| row.id != id);
                 self.forget_seen(&id);
+                self.relist_if_due();
             }
             ToTab::Snapshot { question, row, key } => self.take_snapshot(*question, row, key),
             ToTab::Missing { id } => self.is_missing |= self.followed == Some(id),
@@ -124,9 +125,15 @@ impl Desk {
                 self.inbox.rows.push(row);
             }
         }
+        self.relist_if_due();
+    }
+
+    fn relist_if_due(&mut self) {
         let open = self.inbox.rows.iter().filter(|row| row.card.ending.is_none()).count();
         let unread = self.inbox.rows.iter().filter(|row| row.is_unread()).count().min(Inbox::MOST_UNREAD);
-        if open < RELIST_BELOW && self.inbox.unlisted > 0 || self.inbox.rows.len() - open - unread > MOST_FINISHED {
+        let is_running_out =
+            open < RELIST_BELOW && self.inbox.unlisted > 0 || unread < RELIST_BELOW && self.inbox.has_more_unread;
+        if is_running_out || self.inbox.rows.len() - open - unread > MOST_FINISHED {
             self.send(ToHub::Relist);
         }
     }

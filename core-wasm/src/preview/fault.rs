@@ -65,7 +65,10 @@ impl Fault {
     }
 
     pub fn never_loaded(origin: &str) -> Self {
-        Self::new(&format!("The preview did not load from {origin}. Over SSH, that port must be forwarded too."), "")
+        Self::new(
+            &format!("The preview did not load from {origin}. Over SSH or a tunnel, that port must be forwarded too."),
+            "",
+        )
     }
 
     /// The app wrote both texts.

@@ -16,4 +16,12 @@ impl Client {
             other => Err(other.into()),
         }
     }
+
+    /// Each project's folder with each agent that has asked there.
+    pub async fn askers(&self, token: &Token) -> Result<Vec<(String, String)>, CallError> {
+        match self.link.request_long(Request::Askers { token: token.secret().to_owned() }).await? {
+            Response::Askers(askers) => Ok(askers),
+            other => Err(other.into()),
+        }
+    }
 }

@@ -332,10 +332,12 @@ impl Board {
             unlisted = self.waiting()?.saturating_sub(open.len());
         }
         let mut finished = questions::inbox_rows(&self.db, false, Inbox::LATEST_FINISHED)?;
-        self.add_rows(&mut finished, listing::unread_in_inbox(&self.db, Inbox::MOST_UNREAD)?);
+        let unread = listing::unread_in_inbox(&self.db, Inbox::MOST_UNREAD + 1)?;
+        let has_more_unread = unread.len() > Inbox::MOST_UNREAD;
+        self.add_rows(&mut finished, unread.into_iter().take(Inbox::MOST_UNREAD));
         let shown = |row: Row| if has_token || row.hook.is_none() { Some(row) } else { veiled(&row) };
         let rows = open.into_iter().chain(finished).map(|row| self.with_presence(row)).filter_map(shown).collect();
-        Ok(Inbox { rows, unlisted, stale_after_ms })
+        Ok(Inbox { rows, unlisted, has_more_unread, stale_after_ms })
     }
 
     /// Adds those of `ids` that `rows` lacks.

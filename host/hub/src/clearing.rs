@@ -51,10 +51,9 @@ impl Hub {
 impl Board {
     /// Closes a widget that the person opened from the library, only looked at, and has left.
     pub fn abandon(&mut self, id: &str) -> Result<(), BoardError> {
-        let state = self.question(id)?.state;
-        let is_unused = state.touched.is_empty() && state.comments.is_empty() && state.notes.is_empty();
-        let is_as_opened = state.revision == 1 && state.status() != Status::Finalized;
-        if is_unused && is_as_opened && self.tabs.watching(id) == 0 && self.row(id)?.is_from_library() {
+        let question = self.question(id)?;
+        let is_as_opened = question.state.revision == 1 && question.state.status() != Status::Finalized;
+        if question.is_unused() && is_as_opened && self.tabs.watching(id) == 0 && self.row(id)?.is_from_library() {
             self.apply(id, Command::Close(None))?;
             questions::clear(&self.db, id)?;
             self.tabs.tell_all(&ToTab::Cleared { id: id.to_owned() });

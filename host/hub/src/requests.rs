@@ -9,7 +9,7 @@ use agentui_base::runtime::off_thread;
 use agentui_base::token::Token;
 use agentui_core::question::{Command, Refusal, Update, is_image_name};
 use agentui_protocol::{HubError, MOST_LISTED, MOST_LISTED_UNREAD, NewQuestion, Request, Response};
-use agentui_store::{assets, cursors, events, listing, questions};
+use agentui_store::{assets, cursors, events, history, listing, questions};
 use rusqlite::Connection;
 
 use crate::board::BoardError;
@@ -42,6 +42,10 @@ impl Hub {
             Request::Search { search, token } => {
                 let has_token = token.is_some_and(|token| self.token().is(&token));
                 Response::Found(self.search(search, has_token).await?)
+            }
+            Request::Askers { token } => {
+                let has_token = self.token().is(&token);
+                Response::Askers(self.read_history(move |db| history::askers(db, has_token)).await?)
             }
             Request::TestNotifying => Response::Notified(self.test_notifying().await),
             Request::Invite => Response::Invitation(self.gate().invite()),

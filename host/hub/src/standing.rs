@@ -42,6 +42,7 @@ impl Hub {
             title: question.spec().title.clone(),
             wording: question.definition.wording().to_owned(),
             url: format!("{}/s/{id}", self.url()),
+            public_url: self.public_url().map(|url| format!("{url}/s/{id}")),
             port: self.port,
             app_port: self.app_port_of(&question),
             status: question.state.status(),

@@ -94,6 +94,10 @@ pub enum Request {
         /// With the token, hooks' cards are found too. No tool gives it.
         token: Option<String>,
     },
+    /// Every project and agent that a search can find.
+    Askers {
+        token: String,
+    },
     /// Sends a message to each of the person's notification targets, now.
     TestNotifying,
     Wait(Wait),
@@ -129,6 +133,7 @@ impl Request {
             | Self::Stop
             | Self::List { .. }
             | Self::Search { .. }
+            | Self::Askers { .. }
             | Self::TestNotifying
             | Self::BrowserFailed
             | Self::Invite
@@ -200,6 +205,8 @@ pub enum Response {
     #[serde(rename = "Sessions")]
     Standings(Vec<Standing>),
     Found(Found),
+    /// Each project's folder with each agent that has asked there.
+    Askers(Vec<(String, String)>),
     Notified(Vec<Attempt>),
     Invitation(String),
     Pruned(Pruned),
@@ -255,6 +262,9 @@ pub struct Standing {
     pub wording: String,
     pub asker: Asker,
     pub url: String,
+    /// The same page at the public address, if there is one.
+    #[serde(default)]
+    pub public_url: Option<String>,
     pub port: u16,
     /// The proxy's, if it shows a running app.
     #[serde(default)]

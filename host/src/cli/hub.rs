@@ -97,11 +97,17 @@ pub async fn open(channel: Channel, shows_token: bool) -> anyhow::Result<ExitCod
     let inbox = format!("{}/", hub.url);
     say!("{}", if shows_token || hub.requires_token { Token::load(client.data())?.link(&inbox) } else { hub.url });
     if !(browser::is_allowed() && browser::open(&client.with_invitation(&inbox).await).await) {
-        remark!(
-            "No browser was opened. From another machine, first run: {}",
-            browser::forwarding_command(hub.port, &hub.app_ports)
-        );
-        remark!("Or answer in this terminal, with `{} inbox`.", channel.command_name());
+        let (name, forward) = (channel.command_name(), browser::forwarding_command(hub.port, &hub.app_ports));
+        if let Some(url) = &hub.away.public_url {
+            remark!("No browser was opened. From another device, open {url}");
+            remark!("The first time, that device needs the link that `{name} status` prints.");
+            if !hub.app_ports.is_empty() {
+                remark!("A running app is not shown there. To see it from another machine, first run: {forward}");
+            }
+        } else {
+            remark!("No browser was opened. From another machine, first run: {forward}");
+        }
+        remark!("Or answer in this terminal, with `{name} inbox`.");
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -23,12 +23,14 @@ pub fn unread_in_project(db: &Connection, project: &str, limit: usize) -> Result
         .collect()
 }
 
-/// Takes a few finished questions off the inbox, and tells whether there were any.
+/// Takes a few finished questions off the inbox, and tells whether there were any. An answer that no agent has read
+/// stays, unless it is to a widget from the library, for which none waits.
 pub fn clear_some(db: &Connection, until: Timestamp, except: &[String], takes_hook_cards: bool) -> Result<bool> {
     let mut clear = db.prepare_cached(
         "UPDATE questions SET is_cleared = 1 WHERE rowid IN (
              SELECT rowid FROM questions WHERE NOT is_cleared AND is_open = 0 AND updated_at <= ?1
-             AND id NOT IN (SELECT value FROM json_each(?2)) AND (?3 OR hook IS NULL) LIMIT 200)",
+             AND id NOT IN (SELECT value FROM json_each(?2)) AND (?3 OR hook IS NULL)
+             AND (is_read OR agent_id = id OR card -> '$.ending.finalized' IS NULL) LIMIT 200)",
     )?;
     Ok(clear.execute(params![until, to_json(&except)?, takes_hook_cards])? > 0)
 }

@@ -178,10 +178,13 @@ pub fn has_open_since(db: &Connection, since: Timestamp) -> Result<bool> {
         .exists([since])
 }
 
-/// A project's questions, without the hooks' cards: the open ones first, then the newest.
+/// A project's questions, the open ones first and then the newest. Hooks' cards are left out, and so are the library's
+/// widgets that were put away with no answer.
 pub fn in_project(db: &Connection, project: &str, limit: usize) -> Result<Vec<String>> {
     db.prepare_cached(
-        "SELECT id FROM questions WHERE project = ? AND hook IS NULL ORDER BY is_open DESC, updated_at DESC LIMIT ?",
+        "SELECT id FROM questions WHERE project = ? AND hook IS NULL
+         AND NOT (agent_id = id AND is_cleared AND card -> '$.ending.finalized' IS NULL)
+         ORDER BY is_open DESC, updated_at DESC LIMIT ?",
     )?
     .query_map(params![project, limit as u32], |row| row.get(0))?
     .collect()

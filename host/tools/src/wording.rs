@@ -46,12 +46,18 @@ pub fn superseded(standing: &Standing) -> Value {
 
 /// `next`, and `forward` when the person may be on another machine.
 pub fn after_creating(created: &Created) -> Value {
-    let Standing { id, url, port, app_port, needs_token, .. } = &created.standing;
+    let Standing { id, url, public_url, port, app_port, needs_token, .. } = &created.standing;
     let collect = format!("Carry on with work that does not depend on it, then call ui_wait with sessionId \"{id}\".");
     if created.has_audience {
         return json!({ "next": format!("The question is in the person's inbox, at {url}. {collect}") });
     }
     let unlock = if *needs_token { " Their browser needs the link from `agentui open` once." } else { "" };
+    // A running app is not shown through the tunnel.
+    if let Some(public_url) = public_url.as_ref().filter(|_| app_port.is_none()) {
+        return json!({ "next": format!(
+            "No tab is open, so ask the person to open {url} now, or {public_url} from another device.{unlock} {collect}"
+        ) });
+    }
     json!({
         "forward": browser::forwarding_command(*port, app_port.as_slice()),
         "next": format!(

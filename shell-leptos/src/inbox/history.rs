@@ -15,6 +15,8 @@ use crate::parts::{self, live, pill};
 use crate::route::{Page, Router};
 
 const PAGE: usize = 50;
+/// The search is kept in the tab's own storage. In the address it would reach a proxy's log.
+const STORAGE_KEY: &str = "agentui:search";
 
 /// It outlives the page, so that coming back from a question finds the search as it was.
 #[derive(Clone, Copy, Default)]
@@ -51,8 +53,23 @@ async fn fetch(mut search: Search, count: usize) -> Result<Found, String> {
 }
 
 impl History {
+    /// With the search that this tab had before it was reloaded.
+    pub fn restored() -> Self {
+        let kept = || serde_json::from_str(&window().session_storage().ok()??.get_item(STORAGE_KEY).ok()??).ok();
+        let search = kept().and_then(|kept| read(Ok(kept)).ok()).unwrap_or_default();
+        Self { search: RwSignal::new(search), ..Self::default() }
+    }
+
+    pub(super) fn find_unread(self) {
+        self.start_afresh(false);
+        self.search.write().outcome = Some(Outcome::Unread);
+    }
+
     /// Always from the top, so that what is shown is one search at one time.
     fn load(self) {
+        if let Ok(Some(storage)) = window().session_storage() {
+            storage.set_item(STORAGE_KEY, &json!(self.search.get_untracked()).to_string()).ok();
+        }
         let is_under_way = self.loading.get_value().is_some();
         self.loading.set_value(Some(true));
         if is_under_way {

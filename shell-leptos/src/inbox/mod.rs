@@ -10,6 +10,7 @@ pub use place::{Place, step};
 pub use row::view as row;
 
 use agentui_core::desk::Event;
+use agentui_core::history::Outcome;
 use agentui_core::text::counted;
 use agentui_core::wire::{Inbox, Row};
 use leptos::prelude::*;
@@ -94,7 +95,6 @@ fn lists(is_loaded: Memo<bool>, picking: Picking) -> AnyView {
 fn section(group: Group, name: &'static str) -> AnyView {
     let hub = expect_context::<Hub>();
     let ids = Memo::new(move |_| group.ids(hub));
-    let is_whole = move || group != Group::Finished || ids.with(Vec::len) < Inbox::LATEST_FINISHED;
     let clear_all = move |_| hub.tell(Event::ClearFinished);
     view! {
         <section class="group" aria-label=name hidden=move || ids.with(Vec::is_empty)>
@@ -105,10 +105,33 @@ fn section(group: Group, name: &'static str) -> AnyView {
             <ul class:compact=group == Group::Finished>
                 <For each=move || ids.get() key=String::clone children=row />
             </ul>
-            <p class="hint older" hidden=is_whole>
-                "Older ones are in the history."
-            </p>
+            {(group == Group::Finished).then(|| below_finished(ids))}
         </section>
+    }
+    .into_any()
+}
+
+/// Says why some rows stay, and where the ones are that did not fit.
+fn below_finished(ids: Memo<Vec<String>>) -> AnyView {
+    let (hub, history) = (expect_context::<Hub>(), expect_context::<History>());
+    let is_kept = |row: &Row| {
+        row.is_unread() && !row.is_from_library() && Outcome::of(row.card.ending.as_ref()) == Outcome::Answered
+    };
+    let keeps_none = move || !hub.rows.read().iter().any(is_kept);
+    let is_whole = move || ids.with(Vec::len) < Inbox::LATEST_FINISHED;
+    view! {
+        <p class="hint older">
+            <span hidden=keeps_none>"“Clear all” leaves the answers that no agent has read. "</span>
+            <span hidden=is_whole>"Older questions are in the history."</span>
+        </p>
+        <a
+            class="button more"
+            href=Page::History.path()
+            hidden=move || !hub.read(|desk| desk.inbox().has_more_unread)
+            on:click=move |_| history.find_unread()
+        >
+            "Show every unread answer"
+        </a>
     }
     .into_any()
 }

@@ -223,7 +223,7 @@ impl World {
             ToHub::Attention(_) | ToHub::HandBack { .. } => return,
             ToHub::Announces | ToHub::Elsewhere(_) | ToHub::Abandon { .. } | ToHub::ClearFinished { .. } => return,
             ToHub::Relist => {
-                let inbox = Inbox { rows: vec![self.row()], unlisted: 0, stale_after_ms: Timestamp::MAX };
+                let inbox = Inbox { rows: vec![self.row()], stale_after_ms: Timestamp::MAX, ..Inbox::default() };
                 ToTab::Hello { machine: "here".into(), bundle: "one".into(), inbox }
             }
             ToHub::Watch(id) => {

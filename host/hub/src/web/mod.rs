@@ -6,6 +6,7 @@ pub mod bundle;
 mod evidence;
 pub mod frame;
 mod history;
+mod icon;
 mod library;
 mod rounds;
 mod shell;

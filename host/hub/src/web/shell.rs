@@ -10,7 +10,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Router};
 
 use super::access::{self, Address, Peer};
-use super::{api, bundle, evidence, history, library, rounds, socket};
+use super::{api, bundle, evidence, history, icon, library, rounds, socket};
 use crate::{Hub, apps, conversations};
 
 pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
@@ -41,6 +41,7 @@ pub fn routes(hub: &Arc<Hub>) -> Router<Arc<Hub>> {
     let images = get(api::asset).route_layer(from_fn_with_state(Arc::clone(hub), access::require_key));
     admitted
         .route("/asset/{question}/{id}", images)
+        .route("/apple-touch-icon.png", get(icon::serve))
         .route("/", get(page))
         .route("/conversations", get(page))
         .route("/conversations/{id}", get(page))

@@ -13,8 +13,6 @@ const QUESTIONS_A_BATCH: u32 = 50;
 const BYTES_A_BATCH: usize = 32 * 1024;
 /// How much of one question's text can be found. It bounds the longest write.
 const MOST_TEXT_BYTES: usize = 256 * 1024;
-/// Between two texts, so that no phrase runs from one into the next.
-const BREAK: &str = " ¶";
 
 /// Some questions as they were read.
 pub struct Batch {
@@ -28,7 +26,7 @@ struct Reading {
     /// These two tell whether it has changed since.
     state: String,
     is_read: bool,
-    /// `None` for a question that is damaged, which must not hold up the rest.
+    /// `None` for a question that is damaged, which must not hold up the rest, and for a widget that was only looked at.
     document: Option<Document>,
 }
 
@@ -70,16 +68,20 @@ impl Document {
     fn of(db: &Connection, id: &str) -> Result<Option<Self>> {
         let Some(question) = questions::load(db, id)? else { return Ok(None) };
         let (row, mut texts) = (questions::row(db, id)?, question.searchable_texts());
+        let outcome = Outcome::of(row.card.ending.as_ref());
+        if row.is_from_library() && outcome == Outcome::Withdrawn && question.is_unused() {
+            return Ok(None);
+        }
         shorten_the_longest(&mut texts);
         let labels = [
             Label::Private(row.hook.is_some()),
             Label::Project(&row.asker.project),
             Label::Agent(&row.asker.name),
-            Label::Outcome(Outcome::of(row.card.ending.as_ref())),
+            Label::Outcome(outcome),
         ];
         let unread = row.is_unread().then_some(Label::Outcome(Outcome::Unread));
         let mut words: String = labels.iter().chain(&unread).map(Label::word).collect();
-        words.push_str(&texts.iter().map(|text| words::split(text)).collect::<Vec<_>>().join(BREAK));
+        words.push_str(&texts.iter().map(|text| words::of(text)).collect::<Vec<_>>().join(words::BREAK));
         let (answer, digest) = (question.answer_in_brief(), id::digest(words.as_bytes(), 10));
         Ok(Some(Self { row, answer, texts: to_json(&texts)?, words, digest }))
     }
@@ -137,7 +139,11 @@ impl Batch {
             let is_there = db
                 .prepare_cached("UPDATE questions SET is_indexed = (state = ?2 AND is_read = ?3) WHERE id = ?1")?
                 .execute(params![id, state, is_read])?;
-            document.iter().filter(|_| is_there > 0).try_for_each(|document| document.write(&db))?;
+            match document {
+                Some(document) if is_there > 0 => document.write(&db)?,
+                Some(_) => {}
+                None => db.prepare_cached("DELETE FROM history WHERE question_id = ?")?.execute([id]).map(drop)?,
+            }
         }
         db.commit()
     }

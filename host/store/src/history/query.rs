@@ -1,11 +1,11 @@
 //! What a person or an agent typed, as something that can be matched. No text is an error, and none reaches FTS5's syntax.
 
-use super::words::split;
+use super::words::spellings;
 
 const LONGEST_QUERY: usize = 1_000;
 const MOST_TERMS: usize = 24;
 /// A shorter beginning would match much of the index, and mean little.
-const SHORTEST_PREFIX: usize = 3;
+const SHORTEST_PREFIX: usize = 2;
 /// A short number is meant as it is: 500 is not the beginning of 5000. A long one may begin a commit's hash.
 const SHORTEST_HASH: usize = 6;
 
@@ -16,7 +16,7 @@ pub struct Query(Vec<Vec<Term>>);
 /// Words in a row.
 #[derive(Debug, Clone)]
 struct Term {
-    /// As [`split`] gives them.
+    /// As [`spellings`] gives them.
     words: String,
     /// The last one may go on.
     is_prefix: bool,
@@ -32,17 +32,21 @@ impl Query {
             let is_gap = move |char: char| !is_quoted && (char.is_whitespace() || "，、。；".contains(char));
             piece.split(is_gap).map(move |typed| (typed, is_quoted))
         });
-        let terms: Vec<_> =
-            pieces.filter_map(|(typed, is_quoted)| Term::new(typed, is_quoted)).take(MOST_TERMS).collect();
+        let read = |(typed, is_quoted): (_, bool)| {
+            let forms: Vec<_> = spellings(typed).into_iter().filter_map(|words| Term::new(words, is_quoted)).collect();
+            let operator = Some(typed).filter(|typed| !is_quoted && matches!(*typed, "OR" | "AND"));
+            (!forms.is_empty()).then_some((forms, operator))
+        };
+        let terms: Vec<_> = pieces.filter_map(read).take(MOST_TERMS).collect();
         let (count, mut groups, mut joins) = (terms.len(), Vec::<Vec<Term>>::new(), false);
-        for (place, (term, operator)) in terms.into_iter().enumerate() {
+        for (place, (forms, operator)) in terms.into_iter().enumerate() {
             match (operator.filter(|_| place > 0 && place + 1 < count), groups.last_mut()) {
                 (Some(operator), _) => joins = operator == "OR",
                 (None, Some(group)) if joins => {
-                    group.push(term);
+                    group.extend(forms);
                     joins = false;
                 }
-                (None, _) => groups.push(vec![term]),
+                (None, _) => groups.push(forms),
             }
         }
         (!groups.is_empty() || text.trim().is_empty()).then_some(Self(groups))
@@ -81,13 +85,11 @@ impl Query {
 }
 
 impl Term {
-    /// With the operator that it is, if it stands between two others.
-    fn new(typed: &str, is_quoted: bool) -> Option<(Self, Option<&str>)> {
-        let words = split(typed);
+    fn new(words: String, is_quoted: bool) -> Option<Self> {
         let last = words.rsplit(' ').next().filter(|last| !last.is_empty())?;
         let shortest = if last.chars().all(char::is_numeric) { SHORTEST_HASH } else { SHORTEST_PREFIX };
         let is_prefix = !is_quoted && last.chars().count() >= shortest;
-        Some((Self { is_prefix, words }, Some(typed).filter(|typed| !is_quoted && matches!(*typed, "OR" | "AND"))))
+        Some(Self { is_prefix, words })
     }
 
     fn is_in(&self, words: &str) -> bool {

@@ -58,7 +58,7 @@ fn entry(db: &Connection, number: i64, query: &Query) -> Result<Entry> {
     db.prepare_cached("SELECT question_id, answer, texts FROM history WHERE number = ?")?.query_row([number], |found| {
         let (mut row, answer) = (questions::row(db, found.get_ref(0)?.as_str()?)?, found.get::<_, Option<String>>(1)?);
         row.card.quick = None;
-        let on_show = words::split(&format!("{} {}", row.card.title, answer.as_deref().unwrap_or_default()));
+        let on_show = words::of(&format!("{} {}", row.card.title, answer.as_deref().unwrap_or_default()));
         let unexplained = query.unmatched_by(&on_show);
         let excerpt =
             if unexplained.is_empty() { None } else { excerpt(&json::<Vec<String>>(found, 2)?, &unexplained) };
@@ -79,7 +79,7 @@ fn excerpt(texts: &[String], query: &Query) -> Option<String> {
             }
         };
         let mut pieces = (0..starts.len()).map(|step| edge(step)..edge(step + 2));
-        let piece = pieces.find(|piece| query.touches(&words::split(&text[piece.clone()])))?;
+        let piece = pieces.find(|piece| query.touches(&words::of(&text[piece.clone()])))?;
         let (opening, closing) =
             (if piece.start > 0 { "…" } else { "" }, if piece.end < text.len() { "…" } else { "" });
         Some(format!("{opening}{}{closing}", text[piece].split_whitespace().collect::<Vec<_>>().join(" ")))

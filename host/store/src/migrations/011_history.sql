@@ -27,8 +27,11 @@ CREATE TABLE history (
 CREATE INDEX history_by_asker ON history (is_private, project, agent);
 CREATE INDEX history_of_permissions ON history (number) WHERE own_words IS NOT NULL;
 
--- The words arrive split and folded, so the tokenizer only has to find the spaces.
-CREATE VIRTUAL TABLE history_words USING fts5 (words, content = '', contentless_delete = 1, tokenize = 'ascii');
+-- The words arrive split and folded, so the tokenizer only has to find the spaces. Two letters begin too many
+-- words to look each one up, so those beginnings have entries of their own.
+CREATE VIRTUAL TABLE history_words USING fts5 (
+    words, content = '', contentless_delete = 1, tokenize = 'ascii', prefix = '2'
+);
 CREATE TRIGGER history_deleted AFTER DELETE ON history WHEN old.own_words IS NULL BEGIN
     DELETE FROM history_words WHERE rowid = old.number;
 END;

@@ -1,5 +1,8 @@
 //! `agentui history`.
 
+mod names;
+
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -20,10 +23,10 @@ const LONGEST_LINE: usize = 400;
 pub struct HistoryArgs {
     /// Words that must all be found. "Quotes" keep a phrase together, and OR takes either
     query: Vec<String>,
-    /// Only questions from the project in this folder
-    #[arg(long, value_name = "FOLDER")]
+    /// Only questions from this project: its folder or one inside it, or its name or a part of that
+    #[arg(long, value_name = "PROJECT")]
     project: Option<PathBuf>,
-    /// Only questions from the agent with this name, such as "Claude Code"
+    /// Only questions from this agent: its name or a part of that, such as "claude"
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
     /// Only questions that stand so
@@ -48,13 +51,13 @@ pub async fn run(channel: Channel, args: HistoryArgs) -> anyhow::Result<ExitCode
     let client = Client::new(DataDir::locate(channel)?);
     let url = client.start_hub().await?.url;
     let token = Token::load(client.data())?;
-    // The folder may have been deleted since.
-    let project =
-        args.project.map(|folder| folder.canonicalize().or_else(|_| std::path::absolute(folder))).transpose()?;
+    let askers = if args.project.is_some() || args.agent.is_some() { client.askers(&token).await? } else { Vec::new() };
+    let (projects, agents): (BTreeSet<_>, BTreeSet<_>) =
+        askers.iter().map(|(project, agent)| (project.as_str(), agent.as_str())).unzip();
     let mut search = Search {
         query: args.query.join(" "),
-        project: project.map(|folder| folder.components().collect::<PathBuf>().to_string_lossy().into_owned()),
-        agent: args.agent,
+        project: args.project.map(|typed| names::project(&typed, &projects)).transpose()?,
+        agent: args.agent.map(|typed| names::agent(&typed, &agents)).transpose()?,
         outcome: args.outcome,
         permissions: args.permissions,
         ..Search::default()
