@@ -139,12 +139,12 @@ fn window_height() -> f64 {
     window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
 }
 
-/// Some of it is hidden by a scrollbar or a fold of its own, so only a press on the notice can vouch for it.
+/// Some of it is hidden by a scrollbar, a fold or a filter of its own, or has not come, so only a press on the notice can vouch for it.
 fn is_clipped(element: &Element) -> bool {
-    const CLIPPING: &str = ".dock, pre, .scroller, .lines, details.file";
+    const CLIPPING: &str = ".dock, pre, .scroller, .lines, details.file, [data-filtered], .comparing";
     let hides = |part: &Element| {
         let hidden = (part.scroll_width() - part.client_width()).max(part.scroll_height() - part.client_height());
-        f64::from(hidden) > MARGIN || dom::is(part, "details:not([open])")
+        f64::from(hidden) > MARGIN || dom::is(part, "details:not([open]), [data-filtered], .comparing")
     };
     dom::is(element, CLIPPING) && hides(element) || dom::within(element, CLIPPING).iter().any(|part| hides(part))
 }

@@ -77,6 +77,26 @@ test("of 5,000 files only those near the screen are drawn, and any can be reache
   assert.deepEqual([path, lines], ["src/file_4950.rs", [2, 2]]);
 });
 
+test("a part of a large diff that arrives has the browser restyle nothing else", async (t) => {
+  const { page } = await shown(t, { kind: "diff", path: "big.diff" }, { files: { "big.diff": manyFiles(500) } });
+  await page.getByText("0 of 500 viewed").waitFor();
+  await page.locator(".chunk[data-near]:not([data-layout]), [aria-busy]").first().waitFor({ state: "detached" });
+  const browser = page.context().browser();
+  await browser.startTracing(page, { categories: ["devtools.timeline"] });
+  await page
+    .locator(".file .chunk")
+    .first()
+    .evaluate((chunk) => {
+      chunk.innerHTML += "";
+      return chunk.offsetHeight;
+    });
+  const restyles = JSON.parse(await browser.stopTracing()).traceEvents.filter(
+    ({ name }) => name === "UpdateLayoutTree",
+  );
+  const most = Math.max(...restyles.map(({ args }) => args.elementCount ?? 0));
+  assert.ok(most > 0 && most < 80, `${most} elements`);
+});
+
 test("a total that is left out is named on both sides, and a blank has no verdict", async (t) => {
   const files = { "costs.csv": "item;cost\nrent;1.200,50 €\ntea;3 €\npost;\nTotal;1.203,50 €\n" };
   const sample = { kind: "sample", label: "Costs", source: "Books", rule: "cost < cap", path: "costs.csv" };

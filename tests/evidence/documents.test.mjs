@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { visit } from "../conversations/support.mjs";
+import { button } from "../page/support.mjs";
 import { openai, says } from "../prompt/support/server.mjs";
 import { scripted } from "../prompt/support/terminal.mjs";
-import { svg } from "../review/support.mjs";
+import { notePassage, numbered, svg, writeNote } from "../review/support.mjs";
 import { accessibilityViolations, closeBrowser, openPage, scrollsSideways } from "../support/browser.mjs";
 import { until } from "../support/sandbox.mjs";
 import { fence, isOnScreen, planOf, shown } from "./support.mjs";
@@ -101,6 +102,23 @@ test("a 2 MB plan draws only what is near, and its links reach the rest", async 
   await page.locator(".fence", { hasText: "get(7000)" }).locator(".keyword").waitFor();
   assert.ok((await page.locator(".markdown h3").count()) < 500);
   assert.ok(await isOnScreen(heading("Step 7000")));
+});
+
+test("a very long fence draws only what is near, and a note far down it has its own line", async (t) => {
+  const files = { "plan.md": `# Plan\n\n${fence("rust", numbered(50_000))}` };
+  const { page, claude, sessionId } = await shown(t, { kind: "markdown", path: "plan.md" }, { files });
+  await page.getByText("rust (first part)").waitFor();
+  const drawn = async () => (await page.locator(".fence pre").allTextContents()).join("");
+  await until(async () => {
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    return (await drawn()).includes("line_49990 ");
+  });
+  assert.ok((await drawn()).length < 200_000);
+  await page.locator(".fence", { hasText: "line_49990 " }).locator(".keyword").first().waitFor();
+  await notePassage(page, "line_49990");
+  await writeNote(page, "Here");
+  await button(page, "Submit").click();
+  assert.deepEqual((await claude.ending(sessionId)).output.annotations[0].lines, [49_993, 49_993]);
 });
 
 test("a control that feeds a long bound text gets no inferred view, for either side", async (t) => {

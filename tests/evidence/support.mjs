@@ -4,14 +4,14 @@ import { sandbox } from "../support/sandbox.mjs";
 import { repository } from "../review/support.mjs";
 
 /** A question about `content`, open in a page. `files` are written into the project, which is a repository. */
-export async function shown(t, content, { files = {}, prepare, fields, ...options } = {}) {
+export async function shown(t, content, { files = {}, prepare, fields, options, ...browser } = {}) {
   const box = await sandbox(t);
   const project = repository(box);
   project.write(files);
   await prepare?.(box, project);
   const claude = await agent(box);
-  const { sessionId, url, warnings } = await claude.call("ui_ask", { question: "Q", content, fields });
-  return { box, claude, sessionId, warnings, page: await openPage(box, url, options) };
+  const { sessionId, url, warnings } = await claude.call("ui_ask", { question: "Q", content, fields, options });
+  return { box, claude, sessionId, warnings, page: await openPage(box, url, browser) };
 }
 
 export const fence = (language, text) => `\`\`\`${language}\n${text}\n\`\`\`\n\n`;

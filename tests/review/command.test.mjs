@@ -102,3 +102,13 @@ test("the MCP prompt gives a call that opens the same review", async (t) => {
   }
   await assert.rejects(claude.client.getPrompt({ name: "other" }), /no such prompt/);
 });
+
+test("a suggestion that cannot be printed is escaped, and an empty one says to delete", async (t) => {
+  const { review } = await project(t);
+  const suggestion = 'say("\u001b[1m\u009b\u007f")\r\n\f';
+  const notes = [suggestion, ""].map((suggestion) => ({ block: 0, lines: [1, 1], text: "", suggestion }));
+  const { stdout } = await review([], "answer", { actionId: "request_changes", notes });
+  assert.equal(JSON.parse(/```json\n(.*)\n```/.exec(stdout)[1]), suggestion);
+  assert.doesNotMatch(stdout.replaceAll("\n", ""), /\p{Cc}/u);
+  assert.match(stdout, /with exactly nothing: delete them/);
+});

@@ -41,6 +41,8 @@ test("the tree filters and counts notes, lock files fold, and keys go through fi
   await until(async () => (await rows()).length === 5);
   await page.getByLabel("Filter files").fill("er/ C.");
   await until(async () => `${await rows()}` === "src/deep/er/,c.rs");
+  assert.deepEqual(await page.locator(".file-box:visible .path").allTextContents(), [names[2]]);
+  assert.equal(await page.locator(".files").getAttribute("data-filtered"), "The filter hides 4 files.");
   await page.getByLabel("Filter files").fill("");
   await page.getByLabel("Filter files").blur();
 
@@ -219,4 +221,45 @@ test("notes and rejections follow a renamed file, and a rejection lasts until th
     ],
   );
   assert.deepEqual(rejectedFiles.sort(), [names[0], "y.rs"]);
+});
+
+test("an open thread on an unchanged file is shown with its lines, and the tree counts it", async (t) => {
+  const { box, page, claude, sessionId, project, file } = await review(t);
+  await page.getByLabel(`Viewed: ${names[1]}`).check();
+  const note = (file, side) => ({ block: 0, file, side, lines: [50, 50], text: `On ${file}` });
+  const notes = [note(names[1], "new"), note(names[2], "old"), note(names[3], "new")];
+  await post(box, sessionId, "answer", { actionId: "submit", notes });
+  project.write({ [names[0]]: edited(2) });
+  const replies = [{ to: "n1", text: "It must stay" }];
+  const next = await claude.call("ui_ask", { question: "Q", content, follows: sessionId, replies });
+  await page.waitForURL(next.url);
+  await page.locator(".rounds").getByText("1 file changed").waitFor();
+  await file(names[1]).locator(".noted + .note-card").getByText("It must stay").waitFor();
+  assert.deepEqual(await file(names[1]).locator(".noted").allTextContents(), ["let line_50 = 1;"]);
+  assert.equal(await page.locator(".for-threads .line:is(.added, .removed)").count(), 0);
+  await file(names[2]).getByText(`On ${names[2]}`).waitFor();
+  await page.getByRole("link", { name: /b\.rs.*1 note/ }).waitFor();
+
+  await page.getByLabel("Filter files").fill("z.rs");
+  await file(names[1]).waitFor({ state: "hidden" });
+  await button(page, "Show the agent's reply").click();
+  await until(async () => (await file(names[1]).isVisible()) && isOnScreen(page.getByText("It must stay")));
+
+  await file(names[3]).getByRole("button", { name: "Resolve" }).click();
+  await file(names[3]).getByText("Resolved").waitFor();
+  project.write({ [names[0]]: edited(3) });
+  await page.waitForURL((await claude.call("ui_ask", { question: "Q", content, follows: sessionId })).url);
+  await page.locator(".line.added", { hasText: "= 3;" }).waitFor();
+  assert.deepEqual(await page.locator(".for-threads .path").allTextContents(), names.slice(1, 3));
+});
+
+test("on a phone the answer bar leaves most of the screen to the diff", async (t) => {
+  const phone = { hasTouch: true, isMobile: true, viewport: { width: 375, height: 667 } };
+  const { page, file } = await review(t, { ...phone, options: ["Approve", "Request changes"] });
+  await pressGutter(file(names[0]).locator(".line.added"));
+  await writeNote(page, "Why?");
+  await page.getByText("1 note will go").waitFor();
+  const { height } = await page.locator(".dock").boundingBox();
+  assert.ok(height < 667 / 4.5, `${height} px`);
+  assert.deepEqual([await scrollsSideways(page), await accessibilityViolations(page)], [false, []]);
 });

@@ -18,7 +18,7 @@ const ask = (content, more) => ({ question: "Right?", options: ["Yes", "No"], co
 const respec = (content) => ({ spec: { title: "Right?", actions: ["Yes", "No"], content } });
 
 test("a note is sent now, replied to, answered and resolved, with no new revision", async (t) => {
-  const { page, claude, sessionId, update } = await asked(t, "ui_ask", ask(PLAN));
+  const { box, page, claude, sessionId, update } = await asked(t, "ui_ask", ask(PLAN));
   await notePassage(page, "cache for a week");
   await writeNote(page, "Why a week?");
   await button(page, "Send now").click();
@@ -38,6 +38,13 @@ test("a note is sent now, replied to, answered and resolved, with no new revisio
   await page.locator(".comments .agent strong").getByText("on it").waitFor();
   assert.deepEqual([await page.locator(".note-card img").count(), await button(page, "Changed by").count()], [0, 0]);
   assert.deepEqual(await accessibilityViolations(page), []);
+  const { notes } = (await (await tab(box)).watch(sessionId)).question.state;
+  const parts = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
+  const times = [notes[0].ts, notes[0].replies[0].ts];
+  assert.deepEqual(
+    await page.locator(".note-card time").allTextContents(),
+    await page.evaluate(([times, parts]) => times.map((ts) => new Date(ts).toLocaleString([], parts)), [times, parts]),
+  );
 
   await button(page, "Reply").click();
   await writeNote(page, "Make it two");
@@ -339,7 +346,7 @@ test("typing goes on through a new round", async (t) => {
   await page.getByText("It goes on in a new round").waitFor();
   await page.keyboard.type("only 1 ");
   await page.waitForURL(next.url);
-  await page.locator("li .note-card textarea:focus").waitFor();
+  await page.locator(".markdown .note-card textarea:focus").waitFor();
   await page.keyboard.type("replica");
   assert.equal(await page.locator(".note-card textarea").inputValue(), "keep only 1 replica");
 });
@@ -360,4 +367,23 @@ test("another project cannot take over an open question, and unread notes stay n
   const [{ earlier, outdated, currentLines }] = output.annotations;
   assert.deepEqual([earlier, outdated, currentLines], [undefined, true, [5, 5]]);
   assert.match(next, /unless the note is outdated/);
+});
+
+test("notes stand beside their words on a wide window, and under them on a narrow one", async (t) => {
+  const files = { "plan.md": `# Plan\n\n${numbered(40, (number) => `- Step ${number} is next`)}` };
+  const { page } = await shown(t, { kind: "markdown", path: "plan.md" }, { files });
+  for (const words of ["Step 30 ", "Step 4 ", "Step 5 "]) {
+    await notePassage(page, words);
+    await writeNote(page, words);
+  }
+  const card = (line) => page.locator(".note-card", { hasText: `line ${line + 2}` }).boundingBox();
+  const step = (number) => page.locator("li", { hasText: `Step ${number} ` }).boundingBox();
+  const isLevel = async (number) => Math.abs((await card(number)).y - (await step(number)).y) < 20;
+  await until(async () => (await isLevel(4)) && isLevel(30));
+  const [fourth, fifth, text] = [await card(4), await card(5), await step(4)];
+  assert.ok(fourth.x > text.x + text.width && fifth.y >= fourth.y + fourth.height);
+  assert.deepEqual([await scrollsSideways(page), await accessibilityViolations(page)], [false, []]);
+  await page.setViewportSize({ width: 1000, height: 720 });
+  await page.locator("li", { hasText: "Step 30 " }).locator(".note-card").waitFor();
+  assert.equal(await scrollsSideways(page), false);
 });

@@ -229,7 +229,9 @@ test(
     async function checkChanges(page, changed, round) {
       await page.getByRole("button", { name: `Round ${round}`, pressed: true }).waitFor();
       await page.locator(".rounds").getByText(`${changed.length} files changed`).waitFor();
-      const shown = await page.locator(".file-box").evaluateAll((files) => files.map((file) => file.dataset.path));
+      const shown = await page
+        .locator(".file-box:not(.for-threads)")
+        .evaluateAll((files) => files.map((file) => file.dataset.path));
       assert.deepEqual(shown.sort(), changed.sort());
       assert.ok(changed.length < files.length);
       const added = await page.locator(".line.added").allTextContents();

@@ -37,6 +37,9 @@ pub struct Note {
     /// Present once the agent has changed its lines.
     #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
     pub rewrite: Option<Rewrite>,
+    /// When the hub took it. Release 0.1.0 did not say.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub ts: Option<Timestamp>,
     /// Filled in by [`Desk::notes`](crate::desk::Desk::notes).
     #[serde(skip)]
     pub stage: NoteStage,
@@ -197,14 +200,12 @@ impl Annotation {
         let shown = self.element.iter().map(|element| &element.text);
         let quote = self.quote.iter().chain(shown).flat_map(|quote| quote.lines()).map(|line| format!("> {line}"));
         let suggestion = self.suggestion.iter().map(|text| {
-            let longest = text.split(|char| char != '`').map(str::len).max().unwrap_or(0);
-            let fence = "`".repeat(longest.max(2) + 1);
             let what = if self.outdated {
                 "They suggested, for the text as it was"
             } else {
                 "Replace those lines with exactly"
             };
-            format!("\n{what}:\n{fence}suggestion\n{text}\n{fence}")
+            format!("\n{what}{}", exactly(text))
         });
         let replies = self.replies.iter().map(|reply| match reply.by {
             Author::Person => format!("\nThe user added: {}", reply.text),
@@ -235,6 +236,22 @@ impl Annotation {
             .collect::<Vec<_>>()
             .join(", ")
     }
+}
+
+/// The end of a sentence that gives a suggestion. Control characters cannot be printed, so a text with any is escaped.
+fn exactly(text: &str) -> String {
+    let is_unprintable = |char: char| char.is_control() && !matches!(char, '\n' | '\t');
+    let fence = "`".repeat(text.split(|char| char != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    if text.is_empty() {
+        return " nothing: delete them.".to_owned();
+    }
+    if !text.contains(is_unprintable) {
+        return format!(":\n{fence}suggestion\n{text}\n{fence}");
+    }
+    // JSON itself lets DEL and the C1 controls stand.
+    let escape = |char: char| if char.is_control() { format!("\\u{:04x}", u32::from(char)) } else { char.to_string() };
+    let json: String = Value::from(text).to_string().chars().map(escape).collect();
+    format!(" the value of this JSON string, which has control characters:\n{fence}json\n{json}\n{fence}")
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

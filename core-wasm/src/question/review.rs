@@ -162,7 +162,7 @@ impl State {
                 }
                 None => {
                     changed.push(self.notes.len());
-                    self.notes.push(self.as_sent(note));
+                    self.notes.push(Note { ts: Some(now), ..self.as_sent(note) });
                 }
             }
         }

@@ -78,3 +78,22 @@ fn a_control_that_fills_a_block_gets_no_inferred_view() {
     };
     assert_eq!([false, true].map(opens_frame), [true, false]);
 }
+
+#[test]
+fn a_very_long_fence_comes_in_parts_that_know_their_lines() {
+    let code: String = (1..=20_000).map(|line| format!("let step_{line} = 1;\n")).collect();
+    for line_end in ["\n", "\r\n"] {
+        let source = format!("---\na: b\n---\n```rust\n{code}```\n\nAfter").replace('\n', line_end);
+        let (sections, mut joined) = (to_document(&source, &Images::new()).sections, String::new());
+        assert!(sections.len() > 8 && sections.iter().all(|section| section.html.len() < 50_000));
+        for (_, rest) in sections.iter().filter_map(|section| section.html.split_once("data-from=\"")) {
+            let (line, rest) = rest.split_once("\"><code>").unwrap();
+            assert_eq!(line.parse(), Ok(5 + joined.lines().count()));
+            joined += rest.split_once("</code>").unwrap().0;
+        }
+        assert_eq!(joined, code);
+        assert!(sections[1].html.contains(&format!("data-from=\"{}\"", sections[1].first_line)));
+    }
+    let diagram = to_document(&format!("```mermaid\n{code}```"), &Images::new());
+    assert!(diagram.sections.iter().all(|section| section.html.contains("data-language=\"\"")));
+}

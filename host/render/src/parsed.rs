@@ -33,6 +33,16 @@ pub(crate) struct PairedFile<'a> {
     pub has_left: bool,
     /// How this view of it differs from the diff's own.
     pub remark: Option<&'static str>,
+    pub purpose: Purpose,
+}
+
+/// Why a file is in a listing. Only a comparison of two rounds has files that did not change.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Changes,
+    OpenThreads,
+    /// It is not drawn.
+    KeepingItsPlace,
 }
 
 /// Every line of a file, before and after.
@@ -143,6 +153,7 @@ impl<'a> PairedFile<'a> {
             is_comparison,
             has_left,
             remark,
+            purpose: Purpose::Changes,
         }
     }
 

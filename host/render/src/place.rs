@@ -19,7 +19,7 @@ pub(crate) struct Place<'a> {
 }
 
 impl Place<'_> {
-    /// For a chunk that is the same in every layout, and so is fetched only once.
+    /// For a chunk that is fetched only once, whatever the layout.
     pub fn html(&self) -> String {
         self.html_with("")
     }

@@ -51,11 +51,11 @@ impl Loader {
     }
 
     async fn load(self, chunk: Element, observer: IntersectionObserver) -> Option<()> {
-        // Only lines differ between the layouts. The other chunks are those that list their anchors.
-        let is_split = self.is_split.try_get_untracked()? && !chunk.has_attribute("data-anchors");
-        let layout = if is_split { "split" } else { "unified" };
-        if !chunk.is_connected() || !chunk.has_attribute("data-near") || dom::attribute(&chunk, "data-layout") == layout
-        {
+        let layout = if self.is_split.try_get_untracked()? { "split" } else { "unified" };
+        // Only lines are fetched again for another layout. The other chunks are those that list their anchors.
+        let is_loaded =
+            chunk.get_attribute("data-layout").is_some_and(|has| has == layout || chunk.has_attribute("data-anchors"));
+        if !chunk.is_connected() || !chunk.has_attribute("data-near") || is_loaded {
             return None;
         }
         chunk.set_attribute("data-layout", layout).ok();

@@ -122,7 +122,7 @@ fn finish(fence: &Element, reply: &Value) -> Option<()> {
             format!(r#"<div class="diagram scroller" tabindex="0"><img alt="Diagram" src="{address}"></div>"#);
         part(fence, "details")?.insert_adjacent_html("beforebegin", &picture).ok()?;
     }
-    Some(())
+    fence.closest(".noted").ok()?.map(|_| super::NOTED_FENCE.with(ArcTrigger::notify))
 }
 
 pub fn copy(click: &MouseEvent) -> Option<()> {

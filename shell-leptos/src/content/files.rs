@@ -78,7 +78,8 @@ impl Files {
                 tick("viewed", "Viewed")
             );
             file.insert_adjacent_html("afterbegin", &tools).ok()?;
-            if is_viewed {
+            // A file that is here only for its threads must show them.
+            if is_viewed && !dom::is(file, ".for-threads") {
                 part("details")?.remove_attribute("open").ok()?;
             }
         }

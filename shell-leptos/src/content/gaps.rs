@@ -54,7 +54,7 @@ pub fn expand(notes: Notes, click: &MouseEvent) -> Option<()> {
         "down" => (from, to.min(from + STEP - 1)),
         _ => (from, to.min(from + LONGEST_STEP - 1)),
     };
-    let layout = gap.closest("[data-layout=split]").ok()?.map_or("unified", |_| "split");
+    let layout = gap.closest(".lines > [data-layout=split]").ok()?.map_or("unified", |_| "split");
     let address = notes.address(layout, &format!("{}.{first}/{last}", dom::attribute(&gap, "data-gap")))?;
     gap.set_attribute("aria-busy", "true").ok();
     spawn_local(async move {

@@ -11,6 +11,10 @@ use super::notes::Notes;
 use super::{chunks, gaps, lines, stepping};
 use crate::dom;
 
+/// In bytes of HTML. Drawing all of a longer listing would hold up the comparison that is about to replace it.
+const LONGEST_DRAWN_TWICE: usize = 20_000;
+const COMPARING: &str = r#"<p class="loading comparing">Comparing…</p>"#;
+
 #[derive(Clone, Copy)]
 struct Listing {
     notes: Notes,
@@ -22,7 +26,12 @@ struct Listing {
 pub fn view(notes: Notes, html: Option<&String>, is_bound: bool, is_split: Signal<bool>) -> AnyView {
     let listing = Listing { notes, ends: StoredValue::new_local(None), is_pressed: StoredValue::new(false) };
     let root = NodeRef::<Div>::new();
-    let html = notes.html(html);
+    let is_long = html.is_some_and(|html| html.len() > LONGEST_DRAWN_TWICE);
+    let chosen = notes.html(html);
+    let html =
+        Memo::new(
+            move |_| if is_long && notes.session.rounds.is_opening.get() { COMPARING.to_owned() } else { chosen.get() },
+        );
     chunks::show(notes, root, html, is_split);
     Effect::new(move || {
         notes.redrawn.track();

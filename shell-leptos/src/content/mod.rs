@@ -10,6 +10,7 @@ mod gaps;
 mod image;
 mod lines;
 mod listing;
+mod margin;
 mod markdown;
 mod nearness;
 pub mod notes;
@@ -36,6 +37,8 @@ use notes::Notes;
 thread_local! {
     /// The selection has changed. Only the document says so, and its listener lasts as long as the page.
     static SELECTION: ArcTrigger = ArcTrigger::new();
+    /// A fence with a note on it has been given its colours, and so has other nodes than the note's highlight was on.
+    static NOTED_FENCE: ArcTrigger = ArcTrigger::new();
 }
 
 /// Brings to life the HTML that the hub writes, wherever in the page it is put.

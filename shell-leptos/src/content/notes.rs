@@ -7,8 +7,9 @@ use agentui_core::rounds::Lens;
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::{Element, HtmlElement, Range};
 
+use super::margin::{self, Placed};
 use super::{lines, passage, thread};
 use crate::question::Session;
 use crate::{dom, focus, pointer};
@@ -134,10 +135,30 @@ impl Notes {
     pub fn around(self, block: AnyView) -> AnyView {
         let (places, cards) = (self.places(), Cards::new_local(Vec::new()));
         let highlights = passage::Highlights::new();
+        let (resized, in_margin) = (Trigger::new(), RwSignal::new_local(Vec::new()));
+        let listener = window_event_listener(leptos::ev::resize, move |_| resized.notify());
+        on_cleanup(move || listener.remove());
+        let has_margin = Memo::new(move |_| {
+            resized.track();
+            self.session.definition.track();
+            !places.read().is_empty() && self.root.get().is_some_and(|root| margin::has_room(&root))
+        });
         Effect::new(move |_| {
             self.redrawn.track();
-            arrange(&self.root.get()?.into(), &places.read(), &cards.read(), highlights);
+            super::NOTED_FENCE.with(ArcTrigger::track);
+            let root: Element = self.root.get()?.into();
+            root.toggle_attribute_with_force("data-margin", has_margin.get()).ok();
+            in_margin.set(arrange(&root, &places.read(), &cards.read(), highlights));
             Some(())
+        });
+        Effect::new(move |_| {
+            // A card's height follows its words.
+            self.session.notes.track();
+            in_margin.track();
+            dom::after_redraw(move || {
+                let root = self.root.try_get_untracked().flatten();
+                root.map(|root| in_margin.try_with_untracked(|placed| margin::align(&root, placed)));
+            });
         });
         let keys = Memo::new(move |_| places.read().iter().map(|note| note.key.clone()).collect::<Vec<_>>());
         let card = move |key| untrack(|| thread::card(self, key, cards));
@@ -153,8 +174,14 @@ impl Notes {
     }
 }
 
-/// Moves the cards into HTML that Leptos does not manage, and marks what they are about.
-fn arrange(root: &Element, notes: &[Note], cards: &[(String, Element, Element)], highlights: passage::Highlights) {
+/// Moves the cards into HTML that Leptos does not manage, and marks what they are about. Gives those in the margin.
+fn arrange(
+    root: &Element,
+    notes: &[Note],
+    cards: &[(String, Element, Element)],
+    highlights: passage::Highlights,
+) -> Vec<Placed> {
+    let mut in_margin = Vec::new();
     dom::within(root, ".noted").iter().for_each(|marked| drop(marked.class_list().remove_1("noted")));
     highlights.clear();
     let passages = if notes.is_empty() { Vec::new() } else { passage::all(root) };
@@ -163,14 +190,16 @@ fn arrange(root: &Element, notes: &[Note], cards: &[(String, Element, Element)],
         let spot = if passages.is_empty() { lines::spot(root, note) } else { passage::spot(&passages, note) };
         let marked = spot.as_ref().map_or(&[][..], |spot| &spot.marked);
         card.toggle_attribute_with_force("data-beside", passages.is_empty() && !marked.is_empty()).ok();
+        let mut words = None;
         if !note.annotation.resolved {
             marked.iter().for_each(|element| drop(element.class_list().add_1("noted")));
             if let Some(quote) = note.annotation.quote.as_ref().filter(|_| !passages.is_empty()) {
-                highlights.add(marked, quote);
+                words = highlights.add(marked, quote);
             }
         }
         let focused = document().active_element().filter(|focused| card.contains(Some(focused)));
         match spot {
+            Some(spot) if root.has_attribute("data-margin") => in_margin.extend(put_in_margin(card, note, spot, words)),
             Some(Spot { anchor, .. }) if !dom::is(&anchor, "li") => put_after(&anchor, card),
             spot => {
                 let parent = spot.map_or_else(|| home.clone(), |spot| spot.anchor);
@@ -181,6 +210,15 @@ fn arrange(root: &Element, notes: &[Note], cards: &[(String, Element, Element)],
         }
         focused.iter().for_each(|focused| focus::quietly(focused.unchecked_ref()));
     }
+    in_margin
+}
+
+fn put_in_margin(card: &Element, note: &Note, spot: Spot, words: Option<Range>) -> Option<Placed> {
+    let first = spot.marked.first().map_or(&spot.anchor, |first| first);
+    let lines = note.rewrite.as_ref().map(|rewrite| rewrite.lines).or(note.annotation.lines);
+    let block = margin::put(card, first, lines.unwrap_or_default()[0])?;
+    let words = words.or_else(|| Range::new().ok().filter(|range| range.select_node(first).is_ok()))?;
+    Some(Placed { card: card.clone(), block, words })
 }
 
 /// It goes after the cards that are there already, unless it is one of them.

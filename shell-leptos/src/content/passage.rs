@@ -172,7 +172,7 @@ impl Highlights {
         }
     }
 
-    pub fn add(self, passages: &[HtmlElement], quote: &str) -> Option<()> {
+    pub fn add(self, passages: &[HtmlElement], quote: &str) -> Option<Range> {
         let mut texts = Vec::new();
         let is_inner =
             |passage: &HtmlElement| passages.iter().any(|other| other != passage && other.contains(Some(passage)));
@@ -184,6 +184,7 @@ impl Highlights {
         let (range, (_, first, from), (_, last, to)) = (Range::new().ok()?, found.first()?, found.last()?);
         range.set_start(first, *from).and_then(|()| range.set_end(last, to + 1)).ok()?;
         PAINTED.with(|painted| painted.as_ref().map(|painted| painted.add(&range)));
-        self.0.try_update_value(|ranges| ranges.push(range))
+        self.0.try_update_value(|ranges| ranges.push(range.clone()));
+        Some(range)
     }
 }

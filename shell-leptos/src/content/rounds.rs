@@ -38,6 +38,8 @@ pub struct Rounds {
     /// The earlier round that is on show in place of the latest.
     pub past: RwSignal<Option<u32>>,
     pub hides_whitespace: RwSignal<bool>,
+    /// The page has opened on a comparison, which has not come yet.
+    pub is_opening: RwSignal<bool>,
     /// A round, and what the person chose to compare it with.
     choice: RwSignal<[u32; 2]>,
     view: RwSignal<Option<(Lens, View)>>,
@@ -52,8 +54,8 @@ fn stored(review: &str) -> Memory {
 impl Rounds {
     pub fn new(review: &str) -> Self {
         let memory = RwSignal::new(stored(review));
-        let (past, hides_whitespace, choice, view) = Default::default();
-        Self { past, hides_whitespace, choice, view, memory }
+        let (past, hides_whitespace, is_opening, choice, view) = Default::default();
+        Self { past, hides_whitespace, is_opening, choice, view, memory }
     }
 
     /// It starts from what is stored, which another tab may have changed.
@@ -145,6 +147,7 @@ pub fn view(session: Session) -> AnyView {
             hides_whitespace,
         })
     });
+    rounds.is_opening.set(lens.read_untracked().since > 0);
     let (list, has_failed) = (RwSignal::new(Vec::<Round>::new()), RwSignal::new(false));
     let is_online = Memo::new(move |_| session.hub.link.get() == Link::Online);
     Effect::new(move |before: Option<()>| {
@@ -181,6 +184,7 @@ fn fetch(session: Session, wanted: Memo<Lens>, has_failed: RwSignal<bool>, is_op
     let (lens, view) = (wanted.get(), session.rounds.view);
     has_failed.set(false);
     if lens == (Lens { round: session.round.get_untracked(), ..Lens::default() }) {
+        put(session.rounds.is_opening, &false);
         return put(view, &None);
     }
     if view.read_untracked().as_ref().is_some_and(|(shown, _)| *shown == lens) {
@@ -192,6 +196,7 @@ fn fetch(session: Session, wanted: Memo<Lens>, has_failed: RwSignal<bool>, is_op
         if wanted.try_get_untracked() == Some(lens) {
             has_failed.set(reply.is_none());
             view.set(reply.map(|reply| (lens, reply)));
+            put(session.rounds.is_opening, &false);
             // A question that was updated has the desk's notice, which leads there.
             if is_opening && session.state.read_untracked().changed_in == 0 {
                 dom::after_redraw(|| show_first_revision().unwrap_or_default());

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, ScrollIntoViewOptions, ScrollLogicalPosition};
 
+use super::tree;
 use crate::{dom, focus};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +44,9 @@ pub fn step(stop: Stop, is_forward: bool) -> Option<()> {
 
 fn step_from(last: Option<Element>, stop: Stop, is_forward: bool, retries: u32) -> Option<()> {
     let kind = if stop == Stop::File { FILES } else { CHANGES };
-    let stops = dom::find_all(&format!(".annotated:not([hidden]) :is({kind}):not(details:not([open]) *)"));
+    let stops = dom::find_all(&format!(
+        ".annotated:not([hidden]) :is({kind}):not(details:not([open]) *, [hidden], [hidden] *)"
+    ));
     stops.first()?;
     let is_beyond = |stop: &&web_sys::HtmlElement| match &last {
         Some(last) => {
@@ -94,8 +97,19 @@ fn take_focus(element: &Element) {
     focus::quietly(element.unchecked_ref());
 }
 
-/// Shows a note's card or a comment. A card moves once its lines have been fetched, so this looks again.
+/// Shows a note's card or a comment, also one that the filter of files hides.
 pub fn show(selector: &str) -> Option<()> {
+    let element: Element = dom::find(selector)?.into();
+    if element.get_bounding_client_rect().width() == 0.0 && tree::clear_filter(&element).is_some() {
+        let selector = selector.to_owned();
+        dom::after_redraw(move || show_in_place(&selector).unwrap_or_default());
+        return Some(());
+    }
+    show_in_place(selector)
+}
+
+/// A card moves once its lines have been fetched, so this looks again.
+fn show_in_place(selector: &str) -> Option<()> {
     const AGAIN_MS: u32 = 700;
     let element: Element = dom::find(selector)?.into();
     element.closest("details").ok()?.map(|file| file.set_attribute("open", ""));

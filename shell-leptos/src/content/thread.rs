@@ -3,7 +3,7 @@
 use agentui_core::content::diff::changed_words;
 use agentui_core::content::unseen::{self, Setting};
 use agentui_core::desk::{Act, Field};
-use agentui_core::question::{Annotation, Author, Note, NoteStage, Reply, Side};
+use agentui_core::question::{Annotation, Author, Note, NoteStage, Reply, Side, Timestamp};
 use agentui_core::text::escape_html;
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::html::Div;
@@ -243,18 +243,32 @@ fn suggest(session: Session, note: Memo<Note>, problem: RwSignal<Option<String>>
 
 /// One message of a thread, or of the comments. An agent's has been made inert by the hub.
 pub fn message(reply: &Reply, agent: &str) -> String {
+    let time = time(reply.ts);
     match reply.by {
         Author::Agent => {
             format!(
-                "<div class=\"message agent\"><strong>{}</strong><div class=\"markdown\" dir=\"auto\">{}</div></div>",
+                "<div class=\"message agent\"><strong>{}</strong>{time}<div class=\"markdown\" dir=\"auto\">{}</div></div>",
                 escape_html(agent),
                 reply.html
             )
         }
         Author::Person => {
-            format!("<div class=\"message\"><strong>You</strong><p dir=\"auto\">{}</p></div>", escape_html(&reply.text))
+            format!(
+                "<div class=\"message\"><strong>You</strong>{time}<p dir=\"auto\">{}</p></div>",
+                escape_html(&reply.text)
+            )
         }
     }
+}
+
+/// A time of day and not an age, which would have a live region read out again every minute. Empty for one that is not known.
+pub fn time(ts: Timestamp) -> String {
+    const PARTS: &str = r#"{"month":"short","day":"numeric","hour":"numeric","minute":"2-digit"}"#;
+    let Some(parts) = js_sys::JSON::parse(PARTS).ok().filter(|_| (1..Timestamp::MAX).contains(&ts)) else {
+        return String::new();
+    };
+    let date = js_sys::Date::new(&(ts as f64).into());
+    format!("<time>{}</time>", String::from(date.to_locale_string("default", &parts)))
 }
 
 fn thread(session: Session, note: Memo<Note>) -> AnyView {
@@ -264,9 +278,10 @@ fn thread(session: Session, note: Memo<Note>) -> AnyView {
         notes.iter().filter(|answer| answer.to == id && answer.stage == stage).cloned().collect::<Vec<_>>()
     };
     let messages = Memo::new(move |_| {
-        let (annotation, agent) = (note.get().annotation, session.row.read().asker.name.clone());
-        let own = |text: String| message(&Reply { text, ..Reply::default() }, "");
-        let mut html = if annotation.text.trim().is_empty() { String::new() } else { own(annotation.text) };
+        let (Note { annotation, ts, .. }, agent) = (note.get(), session.row.read().asker.name.clone());
+        let own =
+            |text: String, ts: Option<Timestamp>| message(&Reply { text, ts: ts.unwrap_or(0), ..Reply::default() }, "");
+        let mut html = if annotation.text.trim().is_empty() { String::new() } else { own(annotation.text, ts) };
         if let Some(text) = &annotation.suggestion {
             html += &side_by_side(
                 ["Noted", "The whole of its lines become"],
@@ -278,7 +293,7 @@ fn thread(session: Session, note: Memo<Note>) -> AnyView {
         html.extend(
             answers(NoteStage::Sending)
                 .into_iter()
-                .map(|answer| own(answer.annotation.text) + "<small>Sending…</small>"),
+                .map(|answer| own(answer.annotation.text, None) + "<small>Sending…</small>"),
         );
         html
     });

@@ -67,8 +67,38 @@ impl Tree {
             let rows = rows.read();
             tree.draw(&notes.root.get()?.query_selector(".index .tree").ok()??, &rows)
         });
+        Effect::new(move |_| {
+            notes.redrawn.track();
+            tree.narrow(&rows.read())
+        });
         Effect::new(move |_| tree.claim_groups());
         tree
+    }
+
+    /// Hides the files that the filter leaves out of `rows`, and each group that has no other.
+    fn narrow(self, rows: &[Row]) -> Option<()> {
+        let (files, listed) = (self.files.notes.root.get()?.query_selector(".files").ok()??, self.listed.read());
+        let is_filtered = !self.filter.read().trim().is_empty() && !listed.is_empty();
+        if !is_filtered && !files.has_attribute("data-filtered") {
+            return None;
+        }
+        let mut is_kept = vec![false; listed.iter().map(|file| file.place + 1).max().unwrap_or(0)];
+        rows.iter().filter_map(|row| listed.get(row.file)).for_each(|file| is_kept[file.place] = true);
+        let keeps = |anchor: &str| {
+            let place = anchor.strip_prefix("file-").and_then(|place| place.parse::<usize>().ok());
+            place.and_then(|place| is_kept.get(place)) == Some(&true)
+        };
+        for part in dom::within(&files, ".file-box, .files > .chunk") {
+            let anchors = dom::attribute(&part, "data-anchor") + &dom::attribute(&part, "data-anchors");
+            part.toggle_attribute_with_force("hidden", is_filtered && !anchors.split(' ').any(keeps)).ok();
+        }
+        let hidden = listed.iter().filter(|file| !is_kept[file.place]).count();
+        match is_filtered {
+            true => {
+                files.set_attribute("data-filtered", &format!("The filter hides {}.", counted(hidden, "file"))).ok()
+            }
+            false => files.remove_attribute("data-filtered").ok(),
+        }
     }
 
     /// Tells each group of files that has not been fetched which noted paths it holds, so that their cards wait there.
@@ -202,6 +232,16 @@ impl Tree {
         });
         Some(())
     }
+}
+
+/// Empties the filter of the diff that `element` is in. `None` if it hides nothing.
+pub fn clear_filter(element: &Element) -> Option<()> {
+    let index = element.closest("[data-filtered]").ok()??.previous_element_sibling()?;
+    let input: HtmlInputElement = index.query_selector("input").ok()??.unchecked_into();
+    input.set_value("");
+    let typed = Event::new("input").ok()?;
+    typed.init_event_with_bubbles("input", true);
+    input.dispatch_event(&typed).ok().map(drop)
 }
 
 /// `paths` are sorted, and share their first `shared` bytes. A folder that holds only another is one row with it.

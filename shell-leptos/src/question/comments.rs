@@ -43,7 +43,7 @@ pub fn sent(session: Session) -> AnyView {
         }
         said
     });
-    let bubble = move |(_, said)| {
+    let bubble = move |(ts, said)| {
         let (text, images, status) = match said {
             Said::Comment(SentComment { text, images, is_stored, .. }) => {
                 (text, images, if is_stored { "Sent" } else { "Sending…" })
@@ -53,7 +53,7 @@ pub fn sent(session: Session) -> AnyView {
                 return view! { <li inner_html=thread::message(&reply, &session.row.read_untracked().asker.name)></li> }.into_any();
             }
         };
-        view! { <li>{attachments::thumbnails(session, &images, false)}<p dir="auto" hidden=text.is_empty()>{text.clone()}</p><small>{status}</small></li> }.into_any()
+        view! { <li>{attachments::thumbnails(session, &images, false)}<p dir="auto" hidden=text.is_empty()>{text.clone()}</p><small>{status}</small><small inner_html=thread::time(ts)></small></li> }.into_any()
     };
     view! {
         <ul class="comments" aria-label="Comments" aria-live="polite" hidden=move || said.read().is_empty()>

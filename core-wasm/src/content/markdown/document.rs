@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use pulldown_cmark::{BlockQuoteKind, Event, HeadingLevel, Tag, TagEnd, html};
+use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, HeadingLevel, Tag, TagEnd, html};
 
-use super::Images;
 use super::inline::Filter;
 use super::syntax::{LongRows, Source};
+use super::{Images, long_fence};
 use crate::content::unseen::{self, Setting};
 
 /// Of source. A section ends with the first block that takes it past this.
@@ -88,6 +88,8 @@ struct State<'a> {
     /// The tag that would carry on the outermost list or table, and where that block ends.
     outermost: Option<(Tag<'a>, usize)>,
     table_head: Vec<Event<'a>>,
+    /// For the open fence if it is to be cut, its kind and its first line of code.
+    long_fence: Option<(CodeBlockKind<'a>, usize)>,
     long_rows: LongRows,
     /// The written levels of the headings that the text is under.
     levels: Vec<HeadingLevel>,
@@ -145,7 +147,17 @@ impl<'a> Writer<'a> {
             }
             Event::Start(Tag::CodeBlock(ref kind)) if self.marks_lines => {
                 let first = self.source.line_at(span.start) + usize::from(kind.is_fenced());
-                self.filter.open_fence(kind, Some(first));
+                if self.state.depth == 0 && span.len() > long_fence::LONGEST_WHOLE_BYTES {
+                    self.filter.open_part_of_fence(kind, "first part", first);
+                    self.state.long_fence = Some((kind.clone(), first));
+                } else {
+                    self.filter.open_fence(kind, Some(first));
+                }
+            }
+            Event::Text(code) if self.state.long_fence.is_some() => self.write_in_parts(&code),
+            Event::End(TagEnd::CodeBlock) => {
+                self.state.long_fence = None;
+                self.filter.take(event);
             }
             Event::Start(Tag::Heading { level, .. }) => {
                 self.state.levels.retain(|above| *above < level);
@@ -247,6 +259,25 @@ impl<'a> Writer<'a> {
         self.open_block(self.source.line_at(place), self.source.line_at(end - 1));
         let head = if matches!(tag, Tag::Table(_)) { &self.state.table_head[..] } else { &[] };
         self.filter.events.extend([Event::Start(tag)].into_iter().chain(head.iter().cloned()));
+    }
+
+    /// All of a fence's code comes as one event. Each part of it ends a section.
+    fn write_in_parts(&mut self, code: &str) {
+        let (Some((kind, mut line)), Some((_, end))) = (self.state.long_fence.take(), self.state.outermost.clone())
+        else {
+            return;
+        };
+        for (index, part) in long_fence::parts(code).into_iter().enumerate() {
+            if index > 0 {
+                self.filter.take(Event::End(TagEnd::CodeBlock));
+                self.close_block();
+                self.end_section(self.source.start_of_line(line).min(end));
+                self.open_block(line, self.source.line_at(end - 1));
+                self.filter.open_part_of_fence(&kind, "continued", line);
+            }
+            self.filter.text(part.to_owned().into(), Setting::Code);
+            line += part.matches('\n').count();
+        }
     }
 
     fn end_heading(&mut self) {

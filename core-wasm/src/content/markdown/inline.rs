@@ -88,9 +88,19 @@ impl<'a> Filter<'a> {
 
     /// The page asks the hub for a fence's colours, or its diagram, once it is near the screen.
     pub fn open_fence(&mut self, kind: &CodeBlockKind, first_line: Option<usize>) {
+        self.open_code(&language_of(info_of(kind)), info_of(kind), first_line);
+    }
+
+    /// The same for a part of a fence, which says that it is one, since its button copies only that part.
+    pub fn open_part_of_fence(&mut self, kind: &CodeBlockKind, part: &str, first_line: usize) {
+        // A part of a diagram must not be drawn as if it were all of it.
+        let language = Some(language_of(info_of(kind))).filter(|language| language != "mermaid").unwrap_or_default();
+        self.open_code(&language, format!("{} ({part})", info_of(kind)).trim_start(), Some(first_line));
+    }
+
+    fn open_code(&mut self, language: &str, info: &str, first_line: Option<usize>) {
         self.in_code = true;
-        let info = if let CodeBlockKind::Fenced(info) = kind { info.trim() } else { "" };
-        self.markup(format!("<div class=\"fence\" data-language=\"{}\">", escape_html(&language_of(info))));
+        self.markup(format!("<div class=\"fence\" data-language=\"{}\">", escape_html(language)));
         if !info.is_empty() {
             self.markup(format!("<span class=\"info\">{}</span>\n", unseen::to_html(info, Setting::Prose)));
         }
@@ -172,6 +182,10 @@ impl<'a> Filter<'a> {
         }
         self.text(if copied == 0 { text } else { text[copied..].to_owned().into() }, Setting::Prose);
     }
+}
+
+fn info_of<'k>(kind: &'k CodeBlockKind) -> &'k str {
+    if let CodeBlockKind::Fenced(info) = kind { info.trim() } else { "" }
 }
 
 /// The first word of what follows a fence, as in "rust,ignore" or "js title=a.js".

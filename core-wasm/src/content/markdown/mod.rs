@@ -3,6 +3,7 @@
 mod document;
 mod front_matter;
 mod inline;
+mod long_fence;
 pub mod passages;
 mod survey;
 pub mod syntax;

@@ -44,6 +44,12 @@ impl<'a> Source<'a> {
         self.lines_before_body + 1 + self.line_breaks.partition_point(|end| *end < place)
     }
 
+    /// The place in the body where a line after its first starts.
+    pub(super) fn start_of_line(&self, line: usize) -> usize {
+        let end_of_last = line.checked_sub(self.lines_before_body + 2).and_then(|index| self.line_breaks.get(index));
+        end_of_last.map_or(self.body.len(), |end| end + 1)
+    }
+
     /// Where the link definitions are that some link uses, in order.
     pub fn used_definitions(&self) -> Vec<Range<usize>> {
         if !self.body.contains("]:") {

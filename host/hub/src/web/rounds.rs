@@ -78,6 +78,7 @@ async fn through<T: Send + 'static>(
                         question.state.review.rejected.clone(),
                     ]
                     .concat(),
+                    notes: question.state.notes.iter().filter(|note| note.round == lens.round).cloned().collect(),
                 }),
             };
             let read_text = |name: &str| blobs::read_text(&hub.data, name);

@@ -4,22 +4,32 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use agentui_core::content::diff::{File, Line, LineKind, Relation};
-use agentui_core::question::{Definition, Side};
+use agentui_core::question::{Definition, Note, Side};
 use similar::DiffOp;
 
-use super::Budget;
 use super::sides::{self, Directory, Numbered};
+use super::{Budget, hunks, threads};
 use crate::parsed::{Listing, PairedFile};
 use crate::{Piece, ReadText};
 
-const CONTEXT_LINES: usize = 3;
 pub(super) const REJECTED: &str = "you rejected this, and it is unchanged";
 
 /// A file that was `rejected` is shown even if it is unchanged, since an approval of this round would cover it.
-pub(super) fn between(old: &Arc<Listing>, new: &Arc<Listing>, rejected: &[String], budget: Budget) -> Listing {
+pub(super) fn between(
+    old: &Arc<Listing>,
+    new: &Arc<Listing>,
+    rejected: &[String],
+    notes: &[&Note],
+    budget: Budget,
+) -> Listing {
     Listing::derived("changes", vec![Arc::clone(new), Arc::clone(old)], |sources| {
         let (new, old) = (&*sources[0], &*sources[1]);
-        if new.is_diff { changed_files(old, new, rejected, budget) } else { vec![changed_code(old, new, budget)] }
+        if !new.is_diff {
+            return vec![changed_code(old, new, budget)];
+        }
+        let mut files = changed_files(old, new, rejected, budget);
+        files.extend(threads::unchanged_files(new, notes, &files));
+        files
     })
 }
 
@@ -101,7 +111,8 @@ fn changed_file<'a>(was: &PairedFile<'a>, now: &PairedFile<'a>, budget: Budget) 
         return None;
     }
     let [old, new] = sides::both(was, now, Side::New);
-    let lines = Some(hunks(rows(&old, &new, budget))).filter(|lines| !lines.is_empty())?;
+    let lines = hunks::around(&rows(&old, &new, budget), |row| row.is_change(), [&was.file, &now.file]);
+    let lines = Some(lines).filter(|lines| !lines.is_empty())?;
     let mut changes = PairedFile { is_comparison: true, ..now.with_lines(lines) };
     changes.file.old_path = was.file.path().map(str::to_owned);
     (changes.file.relation, changes.file.header) = (Relation::Changed, Vec::new());
@@ -124,25 +135,4 @@ fn rows<'a>(old: &Numbered<'a>, new: &Numbered<'a>, budget: Budget) -> Vec<Line<
         }
     }
     rows
-}
-
-/// Keeps the changes and the lines around them, with a hunk's line wherever the numbers jump.
-fn hunks(rows: Vec<Line>) -> Vec<Line> {
-    let (mut kept, mut next) = (Vec::new(), None::<[Option<u32>; 2]>);
-    for (place, row) in rows.iter().enumerate() {
-        let around = &rows[place.saturating_sub(CONTEXT_LINES)..rows.len().min(place + CONTEXT_LINES + 1)];
-        if !around.iter().any(Line::is_change) {
-            next = None;
-            continue;
-        }
-        let numbers = [row.old_number, row.new_number];
-        let jumps = |(expected, found): (&Option<u32>, Option<u32>)| expected.zip(found).is_some_and(|(a, b)| a != b);
-        if next.is_none_or(|next| next.iter().zip(numbers).any(jumps)) {
-            kept.push(Line { kind: LineKind::Hunk, signs: "", text: "", old_number: None, new_number: None });
-            next = Some([None; 2]);
-        }
-        next = next.map(|next| [0, 1].map(|side| numbers[side].map(|number| number.saturating_add(1)).or(next[side])));
-        kept.push(*row);
-    }
-    kept
 }

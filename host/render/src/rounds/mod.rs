@@ -1,11 +1,13 @@
 //! Comparing two rounds of a review: what changed between them, and where a note's text has gone.
 
 mod changes;
+mod hunks;
 mod notes;
 mod pairing;
 mod sides;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod whitespace;
 mod words;
 
@@ -18,11 +20,11 @@ use std::time::{Duration, Instant};
 
 use agentui_core::content::Block;
 use agentui_core::content::markdown::to_document;
-use agentui_core::question::Definition;
+use agentui_core::question::{Definition, Note};
 use agentui_core::text::counted;
 use similar::{Algorithm, DiffOp};
 
-use crate::parsed::{Listing, digest};
+use crate::parsed::{Listing, Purpose, digest};
 use crate::prose::Prose;
 use crate::{Piece, ReadText, Rendering};
 
@@ -63,6 +65,8 @@ pub struct Earlier {
     pub definition: Definition,
     /// The files that the person rejected in it.
     pub rejected: Vec<String>,
+    /// The review's notes, with their places in the later round.
+    pub notes: Vec<Note>,
 }
 
 impl Rendering {
@@ -74,9 +78,8 @@ impl Rendering {
         read_text: ReadText,
     ) -> (Self, String) {
         let (mut pieces, budget) = (Piece::all(definition, read_text), Budget::new());
-        let summary = earlier.map(|earlier| {
-            pick_out_changes(&Piece::all(&earlier.definition, read_text), &mut pieces, &earlier.rejected, budget)
-        });
+        let summary = earlier
+            .map(|earlier| pick_out_changes(&Piece::all(&earlier.definition, read_text), &mut pieces, earlier, budget));
         for listing in pieces.iter_mut().filter(|_| hides_whitespace).filter_map(|piece| piece.listing.as_mut()) {
             if listing.is_diff {
                 *listing = Arc::new(whitespace::hidden(listing, budget));
@@ -86,10 +89,15 @@ impl Rendering {
     }
 }
 
-fn pick_out_changes(old: &[Piece], new: &mut [Piece], rejected: &[String], budget: Budget) -> String {
+fn pick_out_changes(
+    old: &[Piece],
+    new: &mut [Piece],
+    Earlier { rejected, notes, .. }: &Earlier,
+    budget: Budget,
+) -> String {
     let origins = pairing::origins(old, new);
     let (mut files, mut kept, mut passages, mut others) = (0, 0, 0, 0);
-    for (piece, origin) in new.iter_mut().zip(&origins) {
+    for (block, (piece, origin)) in new.iter_mut().zip(&origins).enumerate() {
         let Some(before) = origin.map(|place| &old[place]) else {
             others += 1;
             continue;
@@ -97,12 +105,14 @@ fn pick_out_changes(old: &[Piece], new: &mut [Piece], rejected: &[String], budge
         match (&before.block, &piece.block, &before.listing, &piece.listing) {
             _ if before.is_like(piece) && (rejected.is_empty() || !matches!(piece.block, Block::Diff(_))) => {}
             (_, _, Some(was), Some(now)) if was.is_diff == now.is_diff && !now.is_bound => {
-                let changes = changes::between(was, now, rejected, budget);
+                let notes: Vec<_> = notes.iter().filter(|note| note.at == Some(block)).collect();
+                let changes = changes::between(was, now, rejected, &notes, budget);
+                let picked = changes.files().iter().filter(|file| file.purpose == Purpose::Changes).count();
                 // A diff of the same files in another order has nothing to pick out.
-                if !changes.files().is_empty() {
+                if picked > 0 {
                     let unchanged =
                         changes.files().iter().filter(|file| file.remark == Some(changes::REJECTED)).count();
-                    (files, kept) = (files + changes.files().len() - unchanged, kept + unchanged);
+                    (files, kept) = (files + picked - unchanged, kept + unchanged);
                     piece.listing = Some(Arc::new(changes));
                 }
             }

@@ -79,7 +79,7 @@ pub fn noted_text(note: &Note, definition: &Definition, read_text: ReadText) -> 
     Some(sides::texts(&lines)[span(&lines, note.annotation.lines?)?].join("\n"))
 }
 
-fn noted_file<'a>(listing: &'a Listing, note: &Note) -> Option<&'a PairedFile<'a>> {
+pub(super) fn noted_file<'a>(listing: &'a Listing, note: &Note) -> Option<&'a PairedFile<'a>> {
     let Annotation { file, side, .. } = &note.annotation;
     let is_named = |paired: &&PairedFile| {
         let old_path = paired.file.old_path.as_deref().filter(|_| *side == Some(Side::Old));

@@ -85,7 +85,7 @@ proptest! {
         let was = edited(&base(), &first, "one");
         let now = edited(if keeps { was.clone() } else { base() }.as_slice(), &second, "two");
         let [old, new] = [&was, &now].map(|lines| Arc::new(Listing::of_diff(diff_of(&base(), lines), None, String::new())));
-        let changes = changes::between(&old, &new, &[], Budget::new());
+        let changes = changes::between(&old, &new, &[], &[], Budget::new());
         let (paired, mut rebuilt) = (&changes.files()[0], was.clone());
         prop_assert!(paired.is_comparison);
         inert_text(&changes.outline());
@@ -145,7 +145,7 @@ fn a_change_that_leaves_the_new_lines_alone_is_still_shown() {
         ("--- a/g\n+++ b/g\n@@ -1 +1 @@\n-a\n+b\n".to_owned(), "no longer in the diff"),
     ] {
         let outline =
-            changes::between(&old, &Arc::new(Listing::of_diff(text, None, String::new())), &[], Budget::new())
+            changes::between(&old, &Arc::new(Listing::of_diff(text, None, String::new())), &[], &[], Budget::new())
                 .outline();
         assert!(outline.contains(shown), "{outline}");
     }
@@ -164,4 +164,23 @@ fn the_same_words_with_another_meaning_are_a_change() {
         assert_eq!(words::mark(&to_document(was, &Images::new()), &mut marked, Budget::new()), 1);
         assert!(html_of(&marked).contains("<ins>"));
     }
+}
+
+#[test]
+fn a_comparisons_hunks_name_their_function() {
+    let hunk = |start: usize, heading: &str, middle: &str, value: &str| {
+        let context = "     same\n".repeat(4);
+        format!("@@ -{start},10 +{start},10 @@{heading}\n {middle}\n{context}-    old\n+    {value}\n{context}")
+    };
+    let [old, new] = ["one", "two"].map(|value| {
+        let hunks = [
+            hunk(10, " fn given()", "    same", value),
+            hunk(40, " fn outer()", "fn nearer()", value),
+            hunk(70, "", "    same", value),
+        ];
+        Arc::new(Listing::of_diff(format!("--- a/f\n+++ b/f\n{}", hunks.concat()), None, String::new()))
+    });
+    let changes = changes::between(&old, &new, &[], &[], Budget::new());
+    let hunks = changes.files()[0].file.lines.iter().filter(|line| line.kind == LineKind::Hunk);
+    assert_eq!(hunks.map(|line| line.text).collect::<Vec<_>>(), ["fn given()", "fn nearer()", ""]);
 }
