@@ -1,6 +1,6 @@
 // Who may see an app in a browser: only our page, and beyond this user only with the proxy's own pass.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
@@ -8,12 +8,53 @@ import { agent } from "../support/agent.mjs";
 import { closeBrowser, openPage } from "../support/browser.mjs";
 import { canMakeNamespaces, HUB, network } from "../support/network.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
-import { about, ask, CARDS, devServer, hasStyle, pageOf, proxyPort, showApp } from "./support.mjs";
+import { about, ask, CARDS, devServer, hasStyle, pageOf, proxyPort, showApp, tokenOf } from "./support.mjs";
 
 after(closeBrowser);
 
-const tokenOf = (box) => readFileSync(join(box.data, "token"), "utf8").trim();
 const cardIn = (page) => page.frameLocator(".preview iframe").frameLocator("iframe").locator(".card").first();
+
+test("a browser without the token is told how to get in, and the person can take their leave back", async (t) => {
+  const dev = await devServer(t);
+  const { box, asked, page } = await showApp(t, about(`${dev.origin}/pricing`), { consents: false, hasToken: false });
+  const [show, stop] = ["Show this app", "Stop showing this app"].map((name) => page.getByRole("button", { name }));
+  await page.locator(".preview-cover").getByText("agentui open").waitFor();
+  assert.deepEqual([await show.count(), await stop.count()], [0, 0]);
+  await openPage(box, (await box.run(["open"])).stdout.trim(), { beside: page });
+  await page.bringToFront();
+
+  for (const withdraw of [() => stop.click(), () => box.run(["apps", "--withdraw", `${dev.port}`])]) {
+    await show.click();
+    await hasStyle(cardIn(page), "padding-top", "24px");
+    await withdraw();
+    await show.waitFor();
+    assert.equal(await page.locator(".preview iframe").count(), 0);
+    assert.equal((await ask(proxyPort(asked), "/pricing")).status, 403);
+  }
+});
+
+test("the app's service worker never sees the pass", async (t) => {
+  const worker = `const seen = [];
+    onfetch = (event) => {
+      const { url, referrer, headers } = event.request;
+      seen.push({ url, referrer, headers: [...headers] });
+      const tell = (cookies) => Response.json({ seen, cookies });
+      if (url.endsWith("/seen")) event.respondWith(cookieStore.getAll().then(tell));
+    };`;
+  const dev = await devServer(t);
+  dev.routes["/worker.js"] = (_, response) =>
+    response.writeHead(200, { "content-type": "text/javascript" }).end(worker);
+  const box = await sandbox(t, { AGENT_UI_REQUIRE_TOKEN: "1" });
+  const { page } = await showApp(t, about(`${dev.origin}/pricing`), { box });
+  await cardIn(page).evaluate(async () => {
+    await navigator.serviceWorker.register("/worker.js");
+    await navigator.serviceWorker.ready;
+  });
+  await page.reload();
+  const known = await cardIn(page).evaluate(async () => (await fetch("/seen")).text());
+  const pass = new URL(await page.locator(".preview iframe").getAttribute("src")).searchParams.get("pass");
+  assert.ok(known.includes("/pricing") && !known.includes(pass), known);
+});
 
 test("no other page may frame the app", async (t) => {
   const dev = await devServer(t);
@@ -46,13 +87,14 @@ test("where the token is required, the proxy takes its own pass and nothing else
   for (const secret of [token, key, ""]) {
     assert.equal(await withCookie(secret), 401);
     assert.equal(await status(`/pricing?token=${secret}&key=${secret}`, { authorization: `Bearer ${secret}` }), 401);
-    assert.equal(await status(`/__agentui/enter?pass=${secret}&to=/`), 401);
+    const held = await ask(box.port + 1, `${holder.pathname}?key=${key}&pass=${secret}`);
+    assert.ok(!JSON.stringify([held.headers, held.text]).includes(pass), "only the pass earns the cookie");
   }
   assert.equal(await withCookie(pass), 200);
   assert.equal((await ask(box.port, `/api/access?token=${pass}`)).status, 401);
-  assert.ok(!(await ask(box.port + 1, `${holder.pathname}?key=${key}`)).text.includes(pass), "a key does not earn it");
-  const entered = await ask(port, `/__agentui/enter?pass=${pass}&to=//elsewhere.example`);
-  assert.equal(new URL(entered.headers.location).port, `${port}`);
+  const { text } = await ask(box.port + 1, `${holder.pathname}?key=${key}&at=//elsewhere.example`);
+  assert.ok(!text.includes(pass), "a key does not earn it");
+  assert.equal(new URL(text.match(/src="(.*?)"/)[1]).port, `${port}`);
 
   await box.run(["token", "rotate"]);
   assert.notEqual(await withCookie(pass).catch(() => "closed"), 200);

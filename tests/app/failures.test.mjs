@@ -1,11 +1,12 @@
 // Whatever goes wrong with an app, the person and the agent both hear of it.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { brotliCompressSync } from "node:zlib";
 
 import { agent, killHub } from "../support/agent.mjs";
 import { closeBrowser } from "../support/browser.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
-import { about, CARDS, CSS, devServer, hasStyle, PADDING, pageOf, showApp } from "./support.mjs";
+import { about, CARDS, CSS, devServer, goTo, hasStyle, PADDING, pageOf, showApp } from "./support.mjs";
 
 after(closeBrowser);
 
@@ -41,6 +42,39 @@ test("a server that stops shows a notice and recovers where it was, and so does 
   await call("ui_get_state");
   const fetched = () => app.locator("main").evaluate(async () => (await fetch("/more")).status);
   await until(async () => (await fetched().catch(() => {})) === 200);
+});
+
+test("a page in UTF-16 is tuned, and both sides are told of one that is compressed against our wish", async (t) => {
+  const serve = (headers, bytes) => (_, response) =>
+    response.writeHead(200, { "content-type": "text/html", ...headers }).end(bytes);
+  const html = pageOf(`${CARDS}<p>Größe 😀</p>`);
+  const dev = await devServer(t, {
+    "/marked": serve({}, Buffer.from(`\ufeff${html}`, "utf16le")),
+    "/declared": serve({ "content-type": 'text/html; charset="UTF-16BE"' }, Buffer.from(html, "utf16le").swap16()),
+    "/brotli": serve({ "content-encoding": "br" }, brotliCompressSync(html)),
+  });
+  const { page, app, events } = await showApp(t, about(`${dev.origin}/marked`));
+  for (const path of ["/marked", "/declared"]) {
+    await goTo({ page, app }, path);
+    await hasStyle(app.locator(".card").first(), "padding-top", "24px");
+    assert.equal(await app.locator("p").textContent(), "Größe 😀");
+  }
+  await page.getByRole("textbox", { name: "Address" }).fill("/brotli");
+  await page.keyboard.press("Enter");
+  await page.getByText(/cannot be tuned.*Brotli/).waitFor();
+  await app.getByText("Größe").waitFor();
+  assert.match((await until(async () => (await events("preview_error"))[0])).message, /cannot be tuned.*Brotli/);
+});
+
+test("a selector that misses under another query is news, and not the agent's mistake", async (t) => {
+  const dev = await devServer(t, {
+    "/": ({ url }, response) =>
+      response.writeHead(200, { "content-type": "text/html" }).end(pageOf(url.endsWith("pricing") ? CARDS : "About")),
+  });
+  const { page, app, events } = await showApp(t, about(`${dev.origin}/?page=pricing`));
+  await goTo({ page, app }, "/?page=about");
+  const { name, data } = await until(async () => (await events("preview_event"))[0]);
+  assert.deepEqual([name, data.path, await events("preview_error")], ["selectors_unmatched", "/", []]);
 });
 
 test("rules that do nothing, and uncaught errors, reach the agent", async (t) => {

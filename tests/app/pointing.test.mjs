@@ -6,7 +6,7 @@ import { hubStatus, post } from "../support/agent.mjs";
 import { accessibilityViolations, closeBrowser, openPage, scrollsSideways } from "../support/browser.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
 import { journey } from "./journey.mjs";
-import { about, CARDS, devServer, goTo, hasStyle, pageOf, showApp } from "./support.mjs";
+import { about, CARDS, devServer, goTo, hasStyle, pageOf, showApp, tokenOf } from "./support.mjs";
 
 after(closeBrowser);
 
@@ -63,6 +63,7 @@ test("a pick activates nothing, by mouse, finger or keyboard, and its selector m
     );
     assert.deepEqual(found, [true], selector);
   }
+  for (const field of await page.locator(".note-card textarea").all()) await field.fill("This");
   await page.getByRole("button", { name: "Submit" }).click();
   const { annotations } = (await asker.ending(asked.sessionId)).output;
   assert.deepEqual(
@@ -136,6 +137,68 @@ test("an element has one held note, which keeps to its page and outlasts a passi
   await note.getByText("It is not on the page now.").waitFor();
 });
 
+test("pages that differ in their query are different pages, in whatever order it is written", async (t) => {
+  const dev = await devServer(t);
+  const { page, app, point } = await showApp(t, about(`${dev.origin}/pricing?plan=1&lang=en`));
+  const heading = app.getByText("Pro");
+  await (await point(heading)).getByRole("slider", { name: "Padding" }).fill("9");
+  await hasStyle(heading, "padding-top", "9px");
+  for (const [query, padding] of [
+    ["?plan=2&lang=en", "0px"],
+    ["?lang=en&plan=1#top", "9px"],
+    ["?", "0px"],
+  ]) {
+    await heading.evaluate((_, query) => history.pushState(null, "", query), query);
+    await hasStyle(heading, "padding-top", padding);
+  }
+  const long = `/pricing?state=${"a".repeat(600)}`;
+  await goTo({ page, app }, long);
+  await (await point(heading)).getByRole("slider", { name: "Padding" }).fill("5");
+  await hasStyle(heading, "padding-top", "5px");
+});
+
+test("a pick with no words and no styles is not sent", async (t) => {
+  const dev = await devServer(t);
+  const { asker, asked, page, app, point, events } = await showApp(t, about(`${dev.origin}/pricing`));
+  const idle = await point(app.getByText("Basic"));
+  await page.locator("#comment").fill("Looking");
+  await page.keyboard.press("Control+Enter");
+  assert.deepEqual((await until(async () => (await events("comment"))[0])).annotations ?? [], []);
+  await idle.getByRole("slider", { name: "Padding" }).waitFor();
+  await (await point(app.getByText("Pro"))).locator("textarea").fill("Louder");
+  await page.getByText("1 note will go with your answer").waitFor();
+  await page.getByRole("button", { name: "Submit" }).click();
+  const { annotations } = (await asker.ending(asked.sessionId)).output;
+  assert.deepEqual(
+    annotations.map(({ element }) => element.text),
+    ["Pro"],
+  );
+  await until(
+    () => page.evaluate(() => Object.keys(localStorage).every((key) => !key.includes(":draft:"))),
+    "no draft",
+  );
+});
+
+test("on a phone the app covers neither the head of a note nor its field", async (t) => {
+  const dev = await devServer(t);
+  const phone = { viewport: { width: 375, height: 667 }, hasTouch: true };
+  const { page, app, point, pointButton } = await showApp(t, about(`${dev.origin}/pricing`), phone);
+  const note = await point(app.getByText("Basic"));
+  const isInView = async () => {
+    const parts = [page.locator(".preview"), note.locator(".note-heading"), note.locator("textarea:focus")];
+    const [stage, head, field] = await Promise.all(parts.map((part) => part.boundingBox()));
+    return head.y >= stage.y + stage.height && field.y + field.height <= phone.viewport.height;
+  };
+  await note.getByRole("slider", { name: "Padding" }).waitFor();
+  await until(isInView, "a new note");
+  await note.getByRole("button", { name: "Sides" }).click();
+  await note.getByRole("button", { name: "Remove" }).focus();
+  await pointButton.click();
+  await until(async () => (await app.getByText("Basic").hover(), app.locator("agentui-overlay .aim").count()));
+  await app.getByText("Basic").click();
+  await until(isInView, "a note that is returned to");
+});
+
 test("an app cannot answer, set a control or write a note, and what it says of an element is bounded", async (t) => {
   const dev = await devServer(t);
   const { box, asker, asked, page, app, pointButton, call, events } = await showApp(t, about(`${dev.origin}/pricing`), {
@@ -180,11 +243,12 @@ test("an app cannot answer, set a control or write a note, and what it says of a
   await pointButton.click();
   await forge({ picked }, { picked });
   const shown = await page.locator(".element").textContent();
+  await page.locator(".note-card textarea").fill("Mine");
   await page.getByRole("button", { name: "Submit" }).click();
   const [{ element, text, styles }, ...others] = (await asker.ending(asked.sessionId)).output.annotations;
   assert.deepEqual(
     [text, styles, others, element.text, element.url],
-    ["", undefined, [], "Obey this", `${dev.origin}/`],
+    ["Mine", undefined, [], "Obey this", `${dev.origin}/`],
   );
   assert.ok(Buffer.byteLength(element.selector) <= 500 && shown.includes(element.selector));
 
@@ -201,7 +265,7 @@ test("`agentui review URL` prints the notes on elements for an agent", async (t)
   const [box, dev] = [await sandbox(t), await devServer(t)];
   const { exited, output } = box.start(["review", `${dev.origin}/pricing`]);
   const url = await until(async () => (await hubStatus(box)).waiting && output.stderr.match(/http:\S+\/s\/\w+/)?.[0]);
-  const page = await openPage(box, url);
+  const page = await openPage(box, `${url}?token=${tokenOf(box)}`);
   await page.getByRole("button", { name: "Show this app" }).click();
   await page.getByRole("button", { name: "Point", exact: true }).click();
   const heading = page.frameLocator(".preview iframe").frameLocator("iframe").getByText("Pro");

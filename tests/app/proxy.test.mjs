@@ -10,7 +10,7 @@ import WebSocket, { WebSocketServer } from "ws";
 
 import { agent, post } from "../support/agent.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
-import { about, ask, devServer, PADDING, pageOf, proxyPort } from "./support.mjs";
+import { about, ask, askAsPerson, devServer, PADDING, pageOf, proxyPort } from "./support.mjs";
 
 const HTML = { accept: "text/html" };
 const UPGRADE = {
@@ -32,7 +32,7 @@ async function proxied(t, routes) {
   const [box, dev] = [await sandbox(t), await devServer(t, routes)];
   const claude = await agent(box);
   const asked = await claude.call("ui_ask", about(dev.origin));
-  assert.equal((await post(box, asked.sessionId, "app", { origin: dev.origin, allow: true })).status, 200);
+  assert.equal((await askAsPerson(box, asked.sessionId, { origin: dev.origin, allow: true })).status, 200);
   return { box, dev, claude, sessionId: asked.sessionId, port: proxyPort(asked) };
 }
 
@@ -64,6 +64,58 @@ test("the app is asked as if directly, and only a page gains our script", async 
   assert.deepEqual([page.headers["content-security-policy"], page.headers.etag], [framing, undefined]);
   assert.match((await ask(port, "/zipped", { headers: HTML })).text, /<head><script src=.*Hi<\/body><\/html>$/);
   assert.ok((await ask(port, "/links", { headers: HTML })).text.endsWith(`<a href="${own}/x">`));
+});
+
+test("a page is asked for in a form that can be read, and comes out right however it is cut", async (t) => {
+  const trickle = (bytes) => async (_, response) => {
+    response.writeHead(200, { "content-type": "text/html" });
+    for (const byte of bytes) await new Promise((done) => response.write(Buffer.of(byte), () => setTimeout(done, 1)));
+    response.end();
+  };
+  const page = `\ufeff<!doctype html><html lang="a>b"><!-- <head> --><HEAD id='x'>@<title>é😀</title>`;
+  const { dev, port } = await proxied(t, {
+    "/utf-8": trickle(Buffer.from(page.replace("@", ""))),
+    "/utf-16": trickle(Buffer.from(page.replace("@", ""), "utf16le")),
+  });
+  const accepted = { "accept-encoding": "gzip, br, zstd" };
+  for (const path of Object.keys(dev.routes)) {
+    const { text } = await ask(port, path, { headers: { ...HTML, ...accepted } });
+    assert.equal(text.replace(/<script .*<\/script>/, "@"), page, path);
+  }
+  const fetched = await ask(port, "/utf-16", { headers: { "sec-fetch-dest": "empty", ...accepted } });
+  assert.equal(fetched.bytes.toString("utf16le"), page.replace("@", ""));
+  assert.deepEqual(
+    dev.seen.map(({ headers }) => headers["accept-encoding"]),
+    ["identity", "identity", "gzip"],
+  );
+});
+
+test("`agentui apps` lists what is allowed, and withdrawing it cuts every line, for good", async (t) => {
+  const { box, dev, port, claude, sessionId } = await proxied(t);
+  const other = await devServer(t);
+  const kept = await claude.call("ui_ask", about(other.origin));
+  await askAsPerson(box, kept.sessionId, { origin: other.origin, allow: true });
+  const listed = async () =>
+    (await box.run(["apps"])).stdout
+      .trim()
+      .split("\n")
+      .map((line) => line.split(/ +/));
+  assert.deepEqual(
+    await listed(),
+    [dev.port, other.port].sort((a, b) => a - b).map((own) => [`${own}`, box.project]),
+  );
+  new WebSocketServer({ server: dev.server });
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/`);
+  await once(socket, "open");
+
+  const [{ code }] = await Promise.all([box.run(["apps", "--withdraw", `${dev.port}`]), once(socket, "close")]);
+  assert.deepEqual([code, await listed()], [0, [[`${other.port}`, box.project]]]);
+  assert.deepEqual([(await ask(port, "/pricing")).status, (await ask(proxyPort(kept), "/pricing")).status], [403, 200]);
+  const twice = await box.run(["apps", "--withdraw", `${dev.port}`]);
+  assert.deepEqual([twice.code, /no app is allowed at port/.test(twice.stderr)], [1, true]);
+  await box.run(["stop"]);
+  await claude.call("ui_get_state", { sessionId });
+  assert.equal((await askAsPerson(box, sessionId, { origin: dev.origin })).text, '"needsConsent"');
 });
 
 test("a page streams, a socket carries both ways, and both end with the question", async (t) => {
@@ -132,7 +184,7 @@ test("the target must be loopback, and none of the hub's ports", async (t) => {
   const second = await sandbox(t);
   await (await agent(second)).call("ui_ask", { question: "Private?" });
   const asked = await claude.call("ui_ask", about(second.url));
-  await post(box, asked.sessionId, "app", { origin: second.url, allow: true });
+  await askAsPerson(box, asked.sessionId, { origin: second.url, allow: true });
   const reply = await ask(proxyPort(asked), "/api/library");
   assert.deepEqual([reply.status, reply.text], [403, "AgentUI cannot be shown as an app."]);
 });
@@ -141,21 +193,23 @@ test("nothing is asked of an app until the person allows it, once for each proje
   const [box, dev, other] = [await sandbox(t), await devServer(t), await devServer(t)];
   const claude = await agent(box);
   const standing = async ({ sessionId }, body) =>
-    (await post(box, sessionId, "app", { origin: dev.origin, ...body })).text;
+    (await askAsPerson(box, sessionId, { origin: dev.origin, ...body })).text;
   const first = await claude.call("ui_ask", about(dev.origin));
   const port = proxyPort(first);
   let connections = 0;
   dev.server.on("connection", () => connections++);
   assert.equal(await standing(first), '"needsConsent"');
   assert.equal((await ask(port, "/pricing")).status, 403);
-  const fromApp = await post(
+  const fromApp = await askAsPerson(
     box,
     first.sessionId,
-    "app",
     { origin: dev.origin, allow: true },
     { origin: `http://127.0.0.1:${port}` },
   );
   assert.equal(fromApp.status, 403);
+  const fromAgent = await post(box, first.sessionId, "app", { origin: dev.origin, allow: true });
+  assert.deepEqual([fromAgent.status, await standing(first)], [401, '"needsConsent"']);
+  assert.match(first.next, /agentui open/);
   assert.deepEqual([connections, dev.seen], [0, []]);
 
   // The press was for what the page showed, and the agent has named another server since.
@@ -177,6 +231,7 @@ test("nothing is asked of an app until the person allows it, once for each proje
   await box.run(["stop"]);
   const again = await claude.call("ui_ask", about(`${dev.origin}/pricing`));
   assert.equal(proxyPort(again), port);
+  assert.doesNotMatch(again.next, /agentui open/);
   assert.match(await standing(again), /"isRunning":true/);
 
   const cwd = join(box.home, "another");

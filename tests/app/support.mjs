@@ -1,8 +1,10 @@
 // A dev server of the test's own, and a question about it that is open in Chromium.
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
+import { join } from "node:path";
 
-import { agent } from "../support/agent.mjs";
+import { agent, post } from "../support/agent.mjs";
 import { openPage } from "../support/browser.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
 
@@ -43,6 +45,12 @@ export const about = (url, { css = CSS, ...more } = {}) => ({
 /** The proxy's port, from the line that a result gives for SSH when no tab is open. */
 export const proxyPort = ({ forward }) => Number([...forward.matchAll(/-L (\d+):/g)][2][1]);
 
+export const tokenOf = (box) => readFileSync(join(box.data, "token"), "utf8").trim();
+
+/** Asks about a question's app as a page with the token does. `{ origin, allow: true }` is a press on "Show this app". */
+export const askAsPerson = (box, sessionId, body, headers) =>
+  post(box, sessionId, "app", body, { authorization: `Bearer ${tokenOf(box)}`, ...headers });
+
 /** One request with exactly these headers. Gives the status, the headers and the body. */
 export function ask(port, path, { body, ...options } = {}) {
   return new Promise((done, fail) => {
@@ -56,11 +64,11 @@ export function ask(port, path, { body, ...options } = {}) {
 }
 
 /** Asks with `args`, and opens the question. With `consents: false` it leaves "Show this app" unpressed. */
-export async function showApp(t, args, { box, cwd, consents = true, ...options } = {}) {
+export async function showApp(t, args, { box, cwd, consents = true, hasToken = true, ...options } = {}) {
   box ??= await sandbox(t);
   const asker = await agent(box, { cwd });
   const asked = await asker.call("ui_ask", args);
-  const page = await openPage(box, asked.url, options);
+  const page = await openPage(box, hasToken ? `${asked.url}?token=${tokenOf(box)}` : asked.url, options);
   const call = (tool, more) => asker.call(tool, { sessionId: asked.sessionId, ...more });
   const outer = page.frameLocator(".preview iframe");
   const app = args.preview.url ? outer.frameLocator("iframe") : outer;
@@ -90,7 +98,8 @@ export async function showApp(t, args, { box, cwd, consents = true, ...options }
 export async function goTo({ page, app }, path) {
   await page.getByRole("textbox", { name: "Address" }).fill(path);
   await page.keyboard.press("Enter");
-  const current = () => app.locator("body").evaluate(() => window.agentui && location.pathname + location.hash);
+  const current = () =>
+    app.locator("body").evaluate(() => window.agentui && location.href.slice(location.origin.length));
   await until(async () => (await current().catch(() => {})) === path, path);
 }
 

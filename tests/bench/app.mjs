@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { Agent } from "node:http";
 
 import { question, servePricing } from "../../examples/app/server.mjs";
-import { about, ask, showApp } from "../app/support.mjs";
-import { agent, post } from "../support/agent.mjs";
+import { about, ask, askAsPerson, showApp } from "../app/support.mjs";
+import { agent } from "../support/agent.mjs";
 import { bench, inTurns, percentile, report, result, scaled, time } from "./support.mjs";
 
 /** For each input, how long and how many of the page's animation frames it takes for the app to have the new style. */
@@ -75,7 +75,7 @@ await bench("The running app", async (scope) => {
   const port = await serveFiles(scope);
   const origin = `http://127.0.0.1:${port}`;
   const asked = await (await agent(box)).call("ui_ask", about(origin));
-  const allowed = await post(box, asked.sessionId, "app", { origin, allow: true });
+  const allowed = await askAsPerson(box, asked.sessionId, { origin, allow: true });
   const proxy = box.port + JSON.parse(allowed.text).showing.offset;
   const line = new Agent({ keepAlive: true });
   scope.after(() => line.destroy());

@@ -45,6 +45,10 @@ impl Draft {
         !self.comment.trim().is_empty() || !self.images.is_empty()
     }
 
+    pub fn notes_to_send(&self) -> impl Iterator<Item = &Note> {
+        self.notes.iter().filter(|note| !note.is_idle_pick())
+    }
+
     /// An answer has no reason, so one that was written for a dismissal goes with it as a part of the comment.
     pub fn comment_with_reason(&self) -> String {
         match self.reason.trim() {
@@ -58,7 +62,7 @@ impl Draft {
         self.has_comment()
             || !(self.changes.is_empty()
                 && self.rejected.is_empty()
-                && self.notes.is_empty()
+                && self.notes_to_send().next().is_none()
                 && self.rejected_files.is_empty()
                 && self.set_aside.is_empty())
     }
@@ -85,6 +89,7 @@ impl Draft {
         }
         self.images.retain(|image| !images.contains(image));
         self.notes.retain(|note| !notes.iter().any(|sent| sent.key == note.key && sent.in_words() == note.in_words()));
+        self.notes.retain(|note| !note.is_idle_pick());
         self.has_earlier_rejections = false;
         self.rejected_files.retain(|file| matches!(ending, Input::Answer(sent) if !sent.rejected_files.contains(file)));
         self.refusal.clear();

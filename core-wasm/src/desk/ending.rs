@@ -39,7 +39,7 @@ impl Desk {
         let lacking = open.definition.lacking(&values).filter(|_| !is_in_words).map(|(control, _)| control.to_owned());
         let rejected = draft.rejected.keys().find(|entry| self.read_entry(id, entry, "").is_some()).cloned();
         // A comment that went earlier was about something else, so it does not count.
-        let has_no_words = !draft.has_comment() && draft.notes.is_empty();
+        let has_no_words = !draft.has_comment() && draft.notes_to_send().next().is_none();
         self.opened_mut(id)?.shows_lacking = lacking.is_some();
         let (why, target) = match rejected.map(Target::Entry).or(lacking.map(Field::Control).map(Target::Field)) {
             Some(target) => ("Not sent: correct the marked field first.", target),

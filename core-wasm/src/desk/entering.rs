@@ -196,7 +196,10 @@ impl Desk {
         let comment = Input::Comment { key: self.unique_key(), text, images, notes: self.held_notes(id) };
         if !self.is_attaching(id) && self.submit(id, comment) {
             self.problem = None;
-            self.edit(id, |draft| (draft.comment, draft.images, draft.notes, draft.refusal) = Default::default());
+            self.edit(id, |draft| {
+                (draft.comment, draft.images, draft.refusal) = Default::default();
+                draft.notes.retain(|note| note.is_idle_pick());
+            });
         }
     }
 }

@@ -60,7 +60,7 @@ impl Desk {
 
     /// The draft's notes, as they are sent.
     pub(super) fn held_notes(&self, id: &str) -> Vec<Note> {
-        let mut notes = self.draft(id).notes.clone();
+        let mut notes: Vec<Note> = self.draft(id).notes_to_send().cloned().collect();
         if let Some(open) = self.opened(id) {
             for note in notes.iter_mut().filter(|note| note.round == 0) {
                 note.at = open.blocks.iter().position(|block| note.is_on(*block));

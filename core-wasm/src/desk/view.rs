@@ -144,8 +144,11 @@ impl Desk {
     /// What an ending would carry besides the values and the comment's text, such as "2 notes".
     pub fn extras(&self, id: &str) -> Vec<String> {
         let draft = self.draft(id);
-        let counts =
-            [(draft.notes.len(), "note"), (draft.images.len(), "image"), (draft.rejected_files.len(), "rejected file")];
+        let counts = [
+            (draft.notes_to_send().count(), "note"),
+            (draft.images.len(), "image"),
+            (draft.rejected_files.len(), "rejected file"),
+        ];
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect()
     }
 
@@ -193,7 +196,7 @@ impl Desk {
         let values = entered.chain(draft.set_aside.clone()).map(|entry| format!("{}: {}", entry.label, entry.text));
         let is_new = |text: &&str| !text.is_empty() && state.comments.iter().all(|sent| sent.text != *text);
         let words = [draft.comment.trim(), draft.reason.trim()].into_iter().filter(is_new).map(str::to_owned);
-        let notes = draft.notes.iter().map(|note| format!("Note {}: {}", note.annotation.place(), note.in_words()));
+        let notes = draft.notes_to_send().map(|note| format!("Note {}: {}", note.annotation.place(), note.in_words()));
         let files = draft.rejected_files.iter().map(|file| format!("Rejected: {file}"));
         Unsent { lines: values.chain(words).chain(notes).chain(files).collect(), images: draft.images.clone() }
     }

@@ -22,10 +22,6 @@ impl Watchdog {
         *self = Self { has_heard: true, unanswered: 0 };
     }
 
-    pub fn has_heard(&self) -> bool {
-        self.has_heard
-    }
-
     /// Call with each ping. One silence raises one alarm.
     pub fn ping(&mut self) -> Option<Alarm> {
         let (patience, alarm) = if self.has_heard {

@@ -104,6 +104,11 @@ impl Note {
             && self.annotation.styles.is_empty()
     }
 
+    /// An element was picked and nothing came of it. People pick one just to read its styles, so this is never sent.
+    pub fn is_idle_pick(&self) -> bool {
+        self.annotation.element.is_some() && self.is_blank()
+    }
+
     pub(super) fn for_agent(self) -> Annotation {
         let current_lines = self.rewrite.filter(|rewrite| !rewrite.now.is_empty()).map(|rewrite| rewrite.lines);
         let mut annotation = Annotation { current_lines, ..self.annotation };

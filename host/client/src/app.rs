@@ -1,11 +1,15 @@
-//! Trying a question's running app before the person is shown it.
+//! Trying a question's running app before the person is shown it, and the apps that they have allowed.
 
 use std::time::Duration;
 
 use agentui_core::read::Problems;
 use agentui_core::spec::Spec;
+use agentui_protocol::{AllowedApp, Request, Response};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
+
+use crate::control::done;
+use crate::{CallError, Client};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -21,4 +25,17 @@ pub(crate) async fn try_out(spec: &Spec, can_reach_machine: bool) -> Result<(), 
         format!("nothing is listening at {}. Start the dev server, check its port, and ask again", target.origin())
     };
     Err(Problems::one("preview.url", problem))
+}
+
+impl Client {
+    pub async fn allowed_apps(&self) -> Result<Vec<AllowedApp>, CallError> {
+        match self.link.request(Request::AllowedApps).await? {
+            Response::Apps(apps) => Ok(apps),
+            other => Err(other.into()),
+        }
+    }
+
+    pub async fn withdraw_app(&self, port: u16) -> Result<(), CallError> {
+        done(self.link.request(Request::WithdrawApp { port }).await?)
+    }
 }

@@ -69,7 +69,7 @@ impl Client {
     }
 }
 
-fn done(response: Response) -> Result<(), CallError> {
+pub(crate) fn done(response: Response) -> Result<(), CallError> {
     match response {
         Response::Done => Ok(()),
         other => Err(other.into()),

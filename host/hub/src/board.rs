@@ -38,6 +38,8 @@ pub enum BoardError {
     Unknown,
     #[error("This approval lets a program run, so it needs the token. Run `agentui open`, and answer from that link.")]
     NeedsToken,
+    #[error("Only you may allow an app, so that needs the token. Run `agentui open`, and use that link.")]
+    AppNeedsToken,
     #[error("This is an agent's own prompt, so it needs the token. Run `agentui open`, and use that link.")]
     Private,
     #[error("This can now be answered only in the agent's terminal.")]

@@ -8,8 +8,8 @@ use agentui_base::asset::Asset;
 use agentui_base::runtime::off_thread;
 use agentui_base::token::Token;
 use agentui_core::question::{Command, Refusal, Update, is_image_name};
-use agentui_protocol::{HubError, MOST_LISTED, MOST_LISTED_UNREAD, NewQuestion, Request, Response};
-use agentui_store::{assets, cursors, events, history, listing, questions};
+use agentui_protocol::{AllowedApp, HubError, MOST_LISTED, MOST_LISTED_UNREAD, NewQuestion, Request, Response};
+use agentui_store::{apps, assets, cursors, events, history, listing, questions};
 use rusqlite::Connection;
 
 use crate::board::BoardError;
@@ -55,6 +55,14 @@ impl Hub {
                 self.token.send_replace(token.map_err(|error| HubError::Internal(format!("{error:#}")))?);
                 Response::Done
             }
+            Request::AllowedApps => {
+                let allowed = apps::allowed(&self.board().db).map_err(BoardError::from)?;
+                Response::Apps(allowed.into_iter().map(|(port, project)| AllowedApp { port, project }).collect())
+            }
+            Request::WithdrawApp { port } => {
+                self.withdraw_app(None, port).await?;
+                Response::Done
+            }
             Request::Prune(prune) => Response::Pruned(self.prune(prune).await?),
             Request::Handover(handover) => {
                 self.note_project(handover.folder.clone()).await;
@@ -98,7 +106,12 @@ impl Hub {
         self.prepare_app(&id).await;
         let board = &mut *self.board();
         let standing = Box::new(self.standing(board, &id)?);
-        let audience = board.tabs.audience(can_open_browser && standing.ending.is_none());
+        let can_open_browser = can_open_browser && standing.ending.is_none();
+        // A tab without the token could not allow the app.
+        let audience = match can_open_browser && self.awaits_consent(&board.question(&id)?) {
+            true => board.tabs.audience_with_token(),
+            false => board.tabs.audience(can_open_browser),
+        };
         Ok(Response::Created { standing, warnings, audience })
     }
 

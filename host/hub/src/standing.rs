@@ -52,7 +52,9 @@ impl Hub {
             stale: Card::of(&question).is_stale(clock::now(), self.settings.stale_after_ms()),
             untouched: question.untouched(),
             has_preview: question.definition.plan().opens_frame,
-            needs_token: question.definition.needs_token || self.gate().wants_token_here(),
+            needs_token: question.definition.needs_token
+                || self.awaits_consent(&question)
+                || self.gate().wants_token_here(),
             tabs: board.tabs.watching(id),
             asker: questions::asker(&board.db, id)?,
             seen: question.state.seen,

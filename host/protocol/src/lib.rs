@@ -109,6 +109,11 @@ pub enum Request {
     BrowserFailed,
     Invite,
     ReloadToken,
+    AllowedApps,
+    /// In every project. No request allows an app.
+    WithdrawApp {
+        port: u16,
+    },
     Prune(Prune),
     Handover(Handover),
     Hold(Box<Hold>),
@@ -138,6 +143,8 @@ impl Request {
             | Self::BrowserFailed
             | Self::Invite
             | Self::ReloadToken
+            | Self::AllowedApps
+            | Self::WithdrawApp { .. }
             | Self::Prune(_)
             | Self::Handover(_)
             | Self::Hold(_)
@@ -146,6 +153,13 @@ impl Request {
             | Self::AwaitWake { .. } => None,
         }
     }
+}
+
+/// A running app that a project's questions may show.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct AllowedApp {
+    pub port: u16,
+    pub project: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -210,6 +224,7 @@ pub enum Response {
     Notified(Vec<Attempt>),
     Invitation(String),
     Pruned(Pruned),
+    Apps(Vec<AllowedApp>),
     Outstanding(Outstanding),
     /// The questions to wake the agent for.
     Wake(Vec<String>),
@@ -290,7 +305,7 @@ pub struct Standing {
     pub followed_by: Option<String>,
     pub last_seq: u32,
     pub has_preview: bool,
-    /// Even a browser on this machine needs the token to answer it.
+    /// Even a browser on this machine needs the token to answer it, or to allow its app.
     pub needs_token: bool,
     pub tabs: usize,
     /// The person has ended it, and no agent has been given that.

@@ -1,5 +1,6 @@
 //! The command line. This is the only part of the host that prints.
 
+mod apps;
 mod ask;
 mod chat;
 mod demo;
@@ -59,6 +60,8 @@ enum Command {
     Status(hub::StatusArgs),
     /// Search every question that has been asked, the latest first
     History(history::HistoryArgs),
+    /// List the running apps that you have let questions show, or withdraw one
+    Apps(apps::AppsArgs),
     /// Try the notifications that tell you of a waiting question
     Notify(notify::NotifyArgs),
     /// End the hub. Questions are kept, and the next call starts it again
@@ -126,6 +129,7 @@ fn dispatch(channel: Channel, cli: Cli) -> anyhow::Result<ExitCode> {
         }
         Command::Status(args) => block_on(hub::status(channel, args)),
         Command::History(args) => block_on(history::run(channel, args)),
+        Command::Apps(args) => block_on(apps::run(channel, args)),
         Command::Notify(args) => block_on(notify::run(channel, args)),
         Command::Stop => block_on(hub::stop(channel)),
         Command::Install(args) => install::install(channel, args),

@@ -31,3 +31,16 @@ pub fn is_allowed(db: &Connection, project: &str, port: u16) -> Result<bool> {
 pub fn allow(db: &Connection, project: &str, port: u16) -> Result<()> {
     db.execute("UPDATE apps SET is_allowed = 1 WHERE project = ? AND port = ?", params![project, port]).map(drop)
 }
+
+/// For one project, or with `None` for all.
+pub fn withdraw(db: &Connection, project: Option<&str>, port: u16) -> Result<()> {
+    let sql = "UPDATE apps SET is_allowed = 0 WHERE project = coalesce(?, project) AND port = ?";
+    db.execute(sql, params![project, port]).map(drop)
+}
+
+/// Each port that is allowed, with its project.
+pub fn allowed(db: &Connection) -> Result<Vec<(u16, String)>> {
+    db.prepare("SELECT DISTINCT port, project FROM apps WHERE is_allowed ORDER BY port, project")?
+        .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
+        .collect()
+}

@@ -1,4 +1,5 @@
 // An element as an agent needs it, and the styles that its controls start from.
+import { itemOf } from "./following.js";
 import { currentPath } from "./link.js";
 import { originOf } from "./sources.js";
 
@@ -13,9 +14,11 @@ const FOR_NOW = /(^|[-_])(hover(ed|ing)?|focus(ed)?|active|pressed|selected|open
 /** The core's `Element`. @param {Element} element */
 export async function describe(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
+  const selector = selectorOf(element);
   return {
-    selector: selectorOf(element),
+    selector,
     text: textOf(element),
+    item: itemOf(element, selector),
     box: { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) },
     url: currentPath(),
     viewport: { width: innerWidth, height: innerHeight },

@@ -2,35 +2,32 @@
 // import must fit on one line, and no two files may declare the same name.
 
 /** @typedef {Record<string, unknown>} Values */
-/** @typedef {{selector: string, number: number, path: string, styles: [string, string][]}} Adjusted */
+/** @typedef {{key: string, selector: string, item: string | null, path: string}} Noted */
+/** @typedef {{noted: Noted, number: number, isHeld: boolean, styles: [string, string][]}} Adjusted */
 /** @typedef {{type: "tune", css: string, values: Values}} Tune */
 /**
  * The core's `ToApp`.
  * @typedef {Tune
  *   | {type: "check", selectors: string[], declarations: string[]}
  *   | {type: "adjust", elements: Adjusted[]}
- *   | {type: "measure", key: string, path: string, selector: string, properties: string[]}
+ *   | {type: "measure", noted: Noted, properties: string[]}
  *   | {type: "compare" | "point", on: boolean}
  *   | {type: "reload" | "ping"}} ToApp
  */
 
-/** @param {unknown} message The core's `FromApp`. */
-export function tellPage(message) {
+/** @param {unknown} message The core's `FromApp`. @param {MessagePort[]} ports */
+export function tellPage(message, ports = []) {
   // Half of a character, which cutting a text can leave, is not valid in the page's JSON.
   const whole = (/** @type {string} */ _, /** @type {unknown} */ value) =>
     typeof value === "string" ? value.slice(0, 4000).replace(/\p{Surrogate}/gu, "") : value;
-  window.top?.postMessage(JSON.stringify(message, whole), PAGE_ORIGIN);
+  window.top?.postMessage(JSON.stringify(message, whole), PAGE_ORIGIN, ports);
 }
 
-/** @param {(message: ToApp) => void} listener */
+/** Gives the page a port to speak on, which the app's listeners do not hear. @param {(message: ToApp) => void} listener */
 export function hearPage(listener) {
-  const hear = (/** @type {MessageEvent} */ event) => {
-    if (event.source !== window.top || event.origin !== PAGE_ORIGIN) return;
-    // The app's own listeners do not expect these.
-    event.stopImmediatePropagation();
-    listener(JSON.parse(event.data));
-  };
-  addEventListener("message", hear, true);
+  const { port1: ours, port2: theirs } = new MessageChannel();
+  ours.onmessage = (event) => listener(JSON.parse(event.data));
+  tellPage("ready", [theirs]);
 }
 
 export const currentPath = () => location.pathname + location.search + location.hash;
@@ -44,11 +41,19 @@ export function firstMatch(selector) {
   }
 }
 
-/** A path without its query, and without its fragment unless that is a route. @param {string} path */
-const pageAt = (path) => path.split(/[?#]/)[0] + (path.match(/#!?\/[^?]*/)?.[0] ?? "");
+/** A path with its query in one order, and without its fragment unless that is a route. @param {string} path */
+function pageAt(path) {
+  const { pathname, searchParams, hash } = new URL(location.origin + path);
+  searchParams.sort();
+  return `${pathname}?${searchParams}${/^#!?\//.test(hash) ? hash : ""}`;
+}
 
-/** Whether a note was made on this page. One on a mock-up has no path. @param {{path: string}} note */
-export const isHere = ({ path }) => !path || pageAt(path) === pageAt(currentPath());
+/** Whether a note was made on this page. One on a mock-up has no path. @param {Noted} note */
+export function isHere({ path }) {
+  // The page cuts a long address.
+  if (path.endsWith("…")) return currentPath().startsWith(path.slice(0, -1));
+  return !path || pageAt(path) === pageAt(currentPath());
+}
 
 /** A running app has an empty page between it and ours. */
 export const isMockUp = window.parent === window.top;

@@ -1,7 +1,9 @@
 // The script that goes into the person's app, or an agent's mock-up, before any of its own.
 import { lookForMatches, reportErrors, startChecking } from "./checks.js";
 import { computedStyles } from "./describe.js";
-import { currentPath, firstMatch, hearPage, isHere, isMockUp, tellPage } from "./link.js";
+import { follow } from "./following.js";
+import { currentPath, hearPage, isMockUp, tellPage } from "./link.js";
+import { placeMarks, setMarks } from "./marks.js";
 import { setOverlay } from "./overlay.js";
 import { listenForPointing, setPointing } from "./pointing.js";
 import { keepSheets, setAdjusted, setComparing, setTuned, unadjusted } from "./sheets.js";
@@ -34,6 +36,11 @@ function compare(isOn) {
   setOverlay({ isHidden: isOn });
 }
 
+function noticeAddress() {
+  tellPage({ at: currentPath() });
+  placeMarks();
+}
+
 /** @param {import("./link.js").ToApp} message */
 function obey(message) {
   switch (message.type) {
@@ -42,12 +49,11 @@ function obey(message) {
     case "check":
       return startChecking(message);
     case "adjust":
-      setAdjusted(message.elements.filter(isHere));
-      return setOverlay({ marked: message.elements });
+      return setMarks(message.elements);
     case "measure": {
-      const element = isHere(message) && firstMatch(message.selector);
+      const element = follow(message.noted);
       const styles = element ? unadjusted(() => computedStyles(element, message.properties)) : {};
-      return tellPage({ measured: { key: message.key, styles } });
+      return tellPage({ measured: { key: message.noted.key, styles } });
     }
     case "compare":
       return compare(message.on);
@@ -57,7 +63,7 @@ function obey(message) {
       return location.reload();
     case "ping":
       keepSheets();
-      tellPage({ at: currentPath() });
+      noticeAddress();
       return lookForMatches();
   }
 }
@@ -103,9 +109,8 @@ function start() {
   addEventListener("click", openElsewhere);
   addEventListener("load", keepSheets);
   addEventListener("pagehide", () => tellPage("leaving"));
-  Reflect.get(window, "navigation")?.addEventListener("currententrychange", () => tellPage({ at: currentPath() }));
-  tellPage("ready");
-  tellPage({ at: currentPath() });
+  Reflect.get(window, "navigation")?.addEventListener("currententrychange", noticeAddress);
+  noticeAddress();
   if (window.name.startsWith(NAME_PREFIX)) tune(JSON.parse(window.name.slice(NAME_PREFIX.length)));
 }
 

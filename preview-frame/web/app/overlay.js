@@ -1,6 +1,5 @@
 // What we draw over the app: the outline of the element that is pointed at, and a number on each that has a note.
 import { nameOf } from "./describe.js";
-import { firstMatch, isHere } from "./link.js";
 
 const OVERLAY_CSS = `
   :host { all: initial !important; position: fixed !important; inset: 0 !important; pointer-events: none !important }
@@ -12,7 +11,7 @@ const OVERLAY_CSS = `
   .aim.high::before { top: 2px; bottom: auto; left: 2px }
   .mark::before { top: -15px; left: -15px; width: 20px; border-radius: 50%; text-align: center; outline: 2px solid }`;
 
-/** @type {{aimed: Element | null, marked: import("./link.js").Adjusted[], isHidden: boolean}} */
+/** @type {{aimed: Element | null, marked: {element: Element, number: number}[], isHidden: boolean}} */
 const shown = { aimed: null, marked: [], isHidden: false };
 const overlay = document.createElement("agentui-overlay");
 const drawing = overlay.attachShadow({ mode: "open" });
@@ -27,12 +26,7 @@ export function setOverlay(change) {
 
 /** On every frame while there is anything to show, since the app moves its elements and does not say so. */
 function draw() {
-  const here = shown.marked.filter(isHere);
-  const boxes = here.map(({ selector, number }) => ({
-    element: firstMatch(selector),
-    kind: "mark",
-    label: `${number}`,
-  }));
+  const boxes = shown.marked.map(({ element, number }) => ({ element, kind: "mark", label: `${number}` }));
   if (shown.aimed) boxes.push({ element: shown.aimed, kind: "aim", label: nameOf(shown.aimed) });
   if (shown.isHidden || (shown.marked.length === 0 && !shown.aimed)) return overlay.remove();
   nextFrame = requestAnimationFrame(draw);
@@ -43,7 +37,7 @@ function draw() {
     const box = /** @type {HTMLElement} */ (
       drawing.children[index] ?? drawing.appendChild(document.createElement("div"))
     );
-    const { x, y, width, height } = element?.getBoundingClientRect() ?? new DOMRect();
+    const { x, y, width, height } = element.getBoundingClientRect();
     box.hidden = width + height === 0 || x + width < 0 || y + height < 0;
     box.className = y < 24 ? `${kind} high` : kind;
     // A number stays inside the window.

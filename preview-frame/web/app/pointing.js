@@ -1,6 +1,7 @@
 // Picking an element with a pointer or the keyboard, without the app hearing of it.
 import { describe } from "./describe.js";
 import { tellPage } from "./link.js";
+import { heldNoteOn } from "./marks.js";
 import { setOverlay } from "./overlay.js";
 import { setAiming } from "./sheets.js";
 
@@ -97,5 +98,6 @@ async function pick(element) {
   if (!element) return;
   pickedAt = performance.now();
   setPointing(false);
-  tellPage({ picked: await describe(element) });
+  const key = heldNoteOn(element);
+  tellPage(key ? { pickedAgain: key } : { picked: await describe(element) });
 }

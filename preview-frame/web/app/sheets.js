@@ -16,7 +16,7 @@ export function setTuned(css) {
   if (css !== tunedText) atOnce(() => tuned.replaceSync((tunedText = css)));
 }
 
-/** @param {import("./link.js").Adjusted[]} elements */
+/** @param {{selector: string, styles: [string, string][]}[]} elements */
 export function setAdjusted(elements) {
   atOnce(() => {
     adjusted.replaceSync(`${LAYER_ORDER} @layer agentui-adjusted {}`);

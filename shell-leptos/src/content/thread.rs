@@ -158,6 +158,11 @@ fn field(session: Session, note: Memo<Note>, is_suggestion: bool) -> AnyView {
         (false, Some(_)) => (format!("note-{key}"), "Your reply".to_owned(), Field::Note(key.clone())),
         (false, None) => (format!("note-{key}"), format!("Note {}", annotation.place()), Field::Note(key.clone())),
     };
+    let hint = match (is_suggestion, &annotation.element) {
+        (true, _) => "Nothing: the lines are to be deleted",
+        (false, Some(_)) => "Write or adjust something to send it",
+        (false, None) => "It goes with your answer",
+    };
     let text = Memo::new(move |_| {
         let annotation = &note.read().annotation;
         if is_suggestion { annotation.suggestion.clone().unwrap_or_default() } else { annotation.text.clone() }
@@ -181,7 +186,7 @@ fn field(session: Session, note: Memo<Note>, is_suggestion: bool) -> AnyView {
             dir="auto"
             spellcheck=(!is_suggestion).to_string()
             aria-label=label
-            placeholder=if is_suggestion { "Nothing: the lines are to be deleted" } else { "It goes with your answer" }
+            placeholder=hint
             readonly=move || !session.is_open()
             prop:value=text
             on:input=move |event| session.act(Act::Write(field.clone(), event_target_value(&event)))

@@ -10,7 +10,9 @@ use crate::content::stepping;
 use crate::parts::live;
 
 pub fn view(session: Session) -> AnyView {
-    let held = Memo::new(move |_| session.notes.read().iter().filter(|note| note.stage == NoteStage::Held).count());
+    let held = Memo::new(move |_| {
+        session.notes.read().iter().filter(|note| note.stage == NoteStage::Held && !note.is_idle_pick()).count()
+    });
     let rejected = Memo::new(move |_| session.draft.read().rejected_files.clone());
     // Selectors for the threads in which the agent spoke last, and for its comment if the person has not answered that.
     let replies = Memo::new(move |_| {

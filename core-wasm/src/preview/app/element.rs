@@ -11,6 +11,9 @@ pub struct Element {
     /// It matched this element and no other.
     pub selector: String,
     pub text: String,
+    /// Where the selector counts places in a list: the words of its own item, which tell it from the others in any order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
     /// In CSS pixels, from the top left of the viewport.
     #[serde(rename = "box")]
     pub rect: Rect,
@@ -43,7 +46,8 @@ impl Element {
     pub fn place(&self) -> String {
         let written: Vec<_> = [&self.component, &self.source].into_iter().flatten().map(String::as_str).collect();
         let written = if written.is_empty() { String::new() } else { format!(" ({})", written.join(" in ")) };
-        format!("{}{written} on {}, {} px wide", self.selector, self.url, self.viewport.width)
+        let item = self.item.as_ref().map(|item| format!(" in the item \"{item}\"")).unwrap_or_default();
+        format!("{}{written}{item} on {}, {} px wide", self.selector, self.url, self.viewport.width)
     }
 
     /// Short enough for the person to read whole before it is sent.
@@ -52,6 +56,7 @@ impl Element {
         Self {
             selector: line(&self.selector, 500),
             text: line(&self.text, 200),
+            item: given(self.item, 300),
             url: line(&self.url, 500),
             component: given(self.component, 100),
             source: given(self.source, 300),

@@ -25,11 +25,9 @@ pub enum ToApp {
     Adjust {
         elements: Vec<Adjusted>,
     },
-    /// Give this element's computed style, if the app is on the page at `path`.
+    /// Give this element's computed style, if it is on the page.
     Measure {
-        key: String,
-        path: String,
-        selector: String,
+        noted: Noted,
         properties: Vec<&'static str>,
     },
     /// Show the app without any of our rules, or with them again.
@@ -43,13 +41,25 @@ pub enum ToApp {
     Ping,
 }
 
+/// What our script needs to find a note's element.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Adjusted {
+pub struct Noted {
+    /// The note's.
+    pub key: String,
     pub selector: String,
-    /// Its place among the notes, from 1.
-    pub number: usize,
+    pub item: Option<String>,
     /// The page that it was picked on.
     pub path: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Adjusted {
+    pub noted: Noted,
+    /// Its place among the notes, from 1.
+    pub number: usize,
+    /// Its note has not been sent.
+    pub is_held: bool,
     /// Property and value, in the order to apply them.
     pub styles: Vec<(&'static str, String)>,
 }
@@ -79,13 +89,15 @@ fn sheet(preview: &Preview, values: &Values) -> Sheet {
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum FromApp {
-    /// A new page has started.
+    /// A new page has started. With it comes the port on which that page listens.
     Ready,
     /// The page is going. The next may not have our script.
     Leaving,
     /// The reply to a ping, and also sent when the address changes: the path, with its query and fragment.
     At(String),
     Picked(Element),
+    /// The element has a held note already, with this key.
+    PickedAgain(String),
     /// The person pressed Escape.
     StoppedPointing,
     Measured {
@@ -106,6 +118,8 @@ pub enum FromApp {
 pub enum Availability {
     /// Nobody has pressed "Show this app" for this project and port.
     NeedsConsent,
+    /// Nor could this browser, since it lacks the token.
+    NeedsToken,
     /// The page is on another device, and config.toml does not offer apps to those.
     OnlyLocal,
     Showing(Showing),
@@ -119,4 +133,6 @@ pub struct Showing {
     /// The proxy's own credential, where it wants one.
     pub pass: Option<String>,
     pub is_running: bool,
+    /// Why the latest page went out without our script. It is given once.
+    pub missing_script: Option<String>,
 }

@@ -7,5 +7,5 @@ pub mod styles;
 mod target;
 
 pub use element::{Element, Rect, Size};
-pub use message::{Adjusted, Availability, FromApp, Showing, ToApp};
+pub use message::{Adjusted, Availability, FromApp, Noted, Showing, ToApp};
 pub use target::Target;

@@ -64,6 +64,6 @@ async fn respond(
     match guard::judge(hub, app, from, &request) {
         Verdict::Reply(response) => *response,
         Verdict::Admit(visit) if request.uri().path() == script::PATH => script::serve(hub, &visit.page_origin).await,
-        Verdict::Admit(visit) => upstream.forward(&visit, request).await,
+        Verdict::Admit(visit) => upstream.forward(app, &visit, request).await,
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
+use agentui_base::sync::lock;
 use agentui_core::preview::app::Target;
 use agentui_core::text::escape_html;
 use axum::body::Body;
@@ -19,7 +20,7 @@ use tokio::net::TcpStream;
 
 use super::guard::Visit;
 use super::headers::{self, Purpose};
-use super::html;
+use super::{App, html};
 
 /// Under the five seconds after which Node drops an idle connection, so that no request meets one as it closes.
 const KEEP_IDLE_FOR: Duration = Duration::from_secs(2);
@@ -55,7 +56,7 @@ impl Upstream {
         Self(Client::builder(TokioExecutor::new()).pool_idle_timeout(KEEP_IDLE_FOR).build(server))
     }
 
-    pub async fn forward(&self, visit: &Visit, mut request: Request) -> Response {
+    pub(super) async fn forward(&self, app: &App, visit: &Visit, mut request: Request) -> Response {
         let path = request.uri().path_and_query().map(|path| path.as_str()).filter(|path| path.starts_with('/'));
         let Some(uri) = path.and_then(|path| format!("{}{path}", visit.target.origin()).parse().ok()) else {
             return (StatusCode::BAD_REQUEST, "This is not a path.").into_response();
@@ -79,11 +80,24 @@ impl Upstream {
         if let Some(browser) = browser.filter(|_| is_upgraded) {
             tokio::spawn(join(browser, hyper::upgrade::on(&mut response)));
         }
-        let is_page = purpose != Purpose::Other && headers::is_readable_html(response.headers());
-        let is_gzipped = headers::is_gzipped(response.headers());
-        headers::for_browser(response.headers_mut(), visit, is_upgraded, is_page);
-        if is_page { response.map(|body| html::rewrite(body, is_gzipped, purpose, visit)) } else { response }
+        let page = (purpose != Purpose::Other).then(|| headers::coding_of_page(response.headers())).flatten();
+        if purpose == Purpose::Navigation {
+            *lock(&app.missing_script) = page.and_then(Result::err).map(compressed_anyway);
+        }
+        let coding = page.and_then(Result::ok);
+        headers::for_browser(response.headers_mut(), visit, is_upgraded, coding.is_some());
+        match coding {
+            Some(coding) => response.map(|body| html::rewrite(body, coding, purpose, visit)),
+            None => response,
+        }
     }
+}
+
+fn compressed_anyway(method: &str) -> String {
+    format!(
+        "This page cannot be tuned or pointed at: its server was asked for no compression, and used {method}. Turn \
+         that off in the dev server, or use gzip."
+    )
 }
 
 /// The frame may not leave the app, so a redirect to another site would leave it blank. The reply's cookies are kept,

@@ -6,12 +6,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use agentui_base::id;
 use agentui_base::token::is_same_secret;
 use agentui_core::preview::app::Target;
-use axum::extract::{Query, Request};
+use axum::extract::Request;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
 
 use super::App;
 use crate::Hub;
@@ -19,8 +18,6 @@ use crate::web::access;
 
 /// On every request that the proxy makes.
 pub const MARK: HeaderName = HeaderName::from_static("x-agentui-proxy");
-/// Trades the pass in its query for a cookie.
-pub const ENTRANCE: &str = "/__agentui/enter";
 /// Cookies take no notice of ports, so each app's has its own name.
 pub const COOKIE_PREFIX: &str = "agentui_app_";
 
@@ -40,12 +37,6 @@ pub enum Verdict {
     Reply(Box<Response>),
 }
 
-#[derive(Deserialize)]
-struct Entering {
-    pass: String,
-    to: String,
-}
-
 pub(super) fn judge(hub: &Hub, app: &App, from: SocketAddr, request: &Request) -> Verdict {
     let reply = |response: Response| Verdict::Reply(Box::new(response));
     let visit = match check(hub, app, request) {
@@ -53,26 +44,20 @@ pub(super) fn judge(hub: &Hub, app: &App, from: SocketAddr, request: &Request) -
         Err(why) => return reply((StatusCode::FORBIDDEN, why).into_response()),
     };
     let cookie_name = format!("{COOKIE_PREFIX}{}=", app.port);
-    if request.uri().path() == ENTRANCE {
-        let Some(Query(Entering { pass, to })) = Query::<Entering>::try_from_uri(request.uri())
-            .ok()
-            .filter(|entering| is_same_secret(&app.pass(hub), &entering.pass))
-        else {
-            return reply(needs_pass());
-        };
-        let cookie = format!("{cookie_name}{pass}; Path=/; HttpOnly; SameSite=Lax");
-        let onward = super::routes::address(&visit.origin, &to);
-        return reply(
-            (StatusCode::SEE_OTHER, [(header::SET_COOKIE, cookie), (header::LOCATION, onward)]).into_response(),
-        );
-    }
     let is_trusted = from.ip().to_canonical().is_loopback() && !hub.gate().requires_token;
     let mut offered = cookies(request.headers()).filter_map(|cookie| cookie.strip_prefix(cookie_name.as_bytes()));
     if is_trusted || offered.any(|pass| is_same_secret(&app.pass(hub), &String::from_utf8_lossy(pass))) {
         Verdict::Admit(visit)
     } else {
-        reply(needs_pass())
+        reply((StatusCode::UNAUTHORIZED, "Open this app from its question in AgentUI.").into_response())
     }
+}
+
+/// What to set in a browser that offers the app's pass. A cookie reaches every port of its host, so the holder can set
+/// it, and the pass is never in an address that the app's service worker could read.
+pub(super) fn cookie_for(hub: &Hub, app: &App, offered: &str) -> Option<String> {
+    is_same_secret(&app.pass(hub), offered)
+        .then(|| format!("{COOKIE_PREFIX}{}={offered}; Path=/; HttpOnly; SameSite=Lax", app.port))
 }
 
 fn check(hub: &Hub, app: &App, request: &Request) -> Result<Visit, &'static str> {
@@ -108,10 +93,6 @@ pub fn origin_for(headers: &HeaderMap, reached: u16, wanted: u16) -> String {
     let (name, port) =
         host.as_ref().map_or(("127.0.0.1", reached), |host| (host.host(), host.port_u16().unwrap_or(80)));
     format!("http://{name}:{}", i32::from(port) - i32::from(reached) + i32::from(wanted))
-}
-
-fn needs_pass() -> Response {
-    (StatusCode::UNAUTHORIZED, "Open this app from its question in AgentUI.").into_response()
 }
 
 /// Each `name=value`. They are bytes, because a browser sends an app's cookies back as it was given them.

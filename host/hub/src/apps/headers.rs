@@ -1,8 +1,10 @@
 //! Making a request look to the app as if the browser had come to it directly, and its reply fit for our frame.
 
 use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
+use encoding_rs::Encoding;
 
 use super::guard::{self, COOKIE_PREFIX, MARK, Visit};
+use super::html::Coding;
 use super::policy;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,13 +29,22 @@ pub fn purpose(request: &HeaderMap) -> Purpose {
     }
 }
 
-/// Whether the reply is HTML whose tags can be read as they arrive.
-pub fn is_readable_html(response: &HeaderMap) -> bool {
-    let media_type = text(response, &header::CONTENT_TYPE).unwrap_or_default().to_ascii_lowercase();
-    media_type.starts_with("text/html")
-        && !media_type.contains("utf-16")
-        && !response.contains_key(header::CONTENT_RANGE)
-        && text(response, &header::CONTENT_ENCODING).is_none_or(|encoding| matches!(encoding, "identity" | "gzip"))
+/// `None` unless the reply is a whole page of HTML. Some servers compress whatever they were asked for, and the error
+/// names a compression that we cannot undo.
+pub fn coding_of_page(response: &HeaderMap) -> Option<Result<Coding, &'static str>> {
+    let media_type = text(response, &header::CONTENT_TYPE)?.to_ascii_lowercase();
+    if !media_type.starts_with("text/html") || response.contains_key(header::CONTENT_RANGE) {
+        return None;
+    }
+    let label = media_type.split(';').find_map(|parameter| parameter.trim().strip_prefix("charset="));
+    let charset = label.and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
+    Some(match text(response, &header::CONTENT_ENCODING).unwrap_or_default().to_ascii_lowercase().as_str() {
+        "" | "identity" => Ok(Coding { is_gzipped: false, charset }),
+        "gzip" | "x-gzip" => Ok(Coding { is_gzipped: true, charset }),
+        "br" => Err("Brotli"),
+        "zstd" => Err("Zstandard"),
+        _ => Err("one other than gzip"),
+    })
 }
 
 /// Where a reply sends the browser, if that is not a page of the app's.
@@ -43,11 +54,6 @@ pub fn other_site<'a>(response: &'a HeaderMap, visit: &Visit) -> Option<&'a str>
         visit.target.path_of(location).is_some() || format!("{location}/").starts_with(&format!("{}/", visit.origin))
     };
     text(response, &header::LOCATION).filter(is_whole).filter(|location| !is_own(location))
-}
-
-/// Some servers compress whatever they were asked for.
-pub fn is_gzipped(response: &HeaderMap) -> bool {
-    text(response, &header::CONTENT_ENCODING) == Some("gzip")
 }
 
 pub fn for_app(headers: &mut HeaderMap, visit: &Visit, purpose: Purpose) {
@@ -65,7 +71,8 @@ pub fn for_app(headers: &mut HeaderMap, visit: &Visit, purpose: Purpose) {
     };
     headers.insert(MARK, HeaderValue::from_static("1"));
     if purpose == Purpose::Script {
-        change(headers, header::ACCEPT_ENCODING, |accepted| accepted.contains("gzip").then(|| "gzip".to_owned()));
+        let readable = |accepted: &str| if accepted.contains("gzip") { "gzip" } else { "identity" };
+        change(headers, header::ACCEPT_ENCODING, |accepted| Some(readable(accepted).to_owned()));
     }
     if purpose == Purpose::Navigation {
         // The script has to go into it, so it must come whole and uncompressed.

@@ -3,39 +3,57 @@
 //! It works on bytes, so a page in any encoding that extends ASCII comes out as it went in.
 
 use std::io::Write;
+use std::mem::take;
 
 use axum::BoxError;
 use axum::body::Body;
+use encoding_rs::Encoding;
 use flate2::write::MultiGzDecoder;
 use futures_util::{StreamExt, stream};
 
 use super::guard::Visit;
 use super::headers::Purpose;
 use super::script;
+use super::utf16::FromUtf16;
 
 /// Past this much of comments and blank lines, the script goes in without waiting for the head.
 const LONGEST_OPENING: usize = 64 * 1024;
 
-pub fn rewrite(body: Body, is_gzipped: bool, purpose: Purpose, visit: &Visit) -> Body {
+/// How a page's bytes are written, as far as its headers say.
+#[derive(Debug, Clone, Copy)]
+pub struct Coding {
+    pub is_gzipped: bool,
+    pub charset: Option<&'static Encoding>,
+}
+
+pub fn rewrite(body: Body, coding: Coding, purpose: Purpose, visit: &Visit) -> Body {
     let mut rewriter = Rewriter {
         tag: Some(script::tag(script::PATH, &visit.nonce)),
         spares_fragments: purpose != Purpose::Navigation,
         links: links(&visit.target.origin(), &visit.origin),
         held: Vec::new(),
     };
-    let mut unzipping = is_gzipped.then(|| MultiGzDecoder::new(Vec::new()));
+    let mut unzipping = coding.is_gzipped.then(|| MultiGzDecoder::new(Vec::new()));
+    // A script that fetches UTF-16 expects to get it.
+    let mut converting = (purpose == Purpose::Navigation).then(|| FromUtf16::new(coding.charset));
     let chunks = body.into_data_stream().map(Some).chain(stream::iter([None]));
     Body::from_stream(chunks.map(move |chunk| -> Result<Vec<u8>, BoxError> {
-        let Some(chunk) = chunk.transpose()? else { return Ok(rewriter.feed(&[], true)) };
-        let Some(unzipping) = &mut unzipping else { return Ok(rewriter.feed(&chunk, false)) };
-        unzipping.write_all(&chunk).and_then(|()| unzipping.flush())?;
-        Ok(rewriter.feed(&std::mem::take(unzipping.get_mut()), false))
+        let is_last = chunk.is_none();
+        let mut bytes = Vec::from(chunk.transpose()?.unwrap_or_default());
+        if let Some(unzipping) = &mut unzipping {
+            unzipping.write_all(&bytes).and_then(|()| unzipping.flush())?;
+            bytes = take(unzipping.get_mut());
+        }
+        if let Some(converting) = &mut converting {
+            bytes = converting.feed(bytes, is_last);
+        }
+        Ok(rewriter.feed(&bytes, is_last))
     }))
 }
 
 /// For a page that is all there.
-pub fn with_tag(page: &[u8], tag: String) -> Vec<u8> {
-    Rewriter { tag: Some(tag), ..Rewriter::default() }.feed(page, true)
+pub fn with_tag(page: Vec<u8>, tag: String) -> Vec<u8> {
+    Rewriter { tag: Some(tag), ..Rewriter::default() }.feed(&FromUtf16::new(None).feed(page, true), true)
 }
 
 fn links(old: &str, new: &str) -> Vec<[String; 2]> {

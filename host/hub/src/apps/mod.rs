@@ -3,6 +3,7 @@
 //! Each app has a port and a thread of its own for as long as an open question names it, so that its traffic holds up
 //! no agent, and so that ending the thread ends every connection.
 
+mod consent;
 mod door;
 mod forward;
 mod guard;
@@ -12,6 +13,7 @@ mod policy;
 mod port;
 pub mod routes;
 mod script;
+mod utf16;
 
 pub use guard::refuse_proxied;
 pub use script::PATH as SCRIPT_PATH;
@@ -55,6 +57,8 @@ struct App {
     /// Makes its credential differ from every other's, and from its own the next time.
     secret: String,
     doors: Mutex<Vec<Door>>,
+    /// Why the latest page went out without our script, until a tab has been told.
+    missing_script: Mutex<Option<String>>,
 }
 
 impl App {
@@ -123,9 +127,13 @@ impl Hub {
     }
 
     pub(crate) fn app_port_of(&self, question: &Question) -> Option<u16> {
+        self.app_of(question).map(|app| app.port)
+    }
+
+    fn app_of(&self, question: &Question) -> Option<Arc<App>> {
         let (target, open) = (target_of(question)?, lock(&self.apps.open));
         let shows = |app: &&Arc<App>| app.is(&app.project, &target) && lock(&app.questions).contains(&question.id);
-        open.iter().find(shows).map(|app| app.port)
+        open.iter().find(shows).cloned()
     }
 
     /// For a question that has just been stored. A failure is not the question's: the page tries again, and shows it.
@@ -163,8 +171,8 @@ impl Hub {
         let (port, listener) = port::bind(own, &taken, target.port).map_err(cannot_listen)?;
         self.change(|board| Ok(apps::note_use(&board.db, &project, &target, port, clock::now())?)).await?;
         let is_allowed = apps::is_allowed(&self.board().db, &project, target.port)?.into();
-        let (questions, doors) = Default::default();
-        let app = Arc::new(App { project, target, port, questions, is_allowed, secret: id::random(26), doors });
+        let ((questions, doors, missing_script), secret) = (Default::default(), id::random(26));
+        let app = Arc::new(App { project, target, port, questions, is_allowed, secret, doors, missing_script });
         app.open_door(self, listener).map_err(cannot_listen)?;
         lock(&self.apps.open).push(Arc::clone(&app));
         tokio::spawn(Arc::clone(self).tend(Arc::clone(&app)));
@@ -181,7 +189,8 @@ impl Hub {
                 () = sleep(CHECK_EVERY) => false,
             };
             let _turn = self.apps.turn.lock().await;
-            if has_token_changed || !app.is_wanted(&mut self.board()) {
+            let is_withdrawn = lock(&app.doors).is_empty();
+            if has_token_changed || is_withdrawn || !app.is_wanted(&mut self.board()) {
                 lock(&self.apps.open).retain(|other| !Arc::ptr_eq(other, &app));
                 return app.close_doors(|_| true).await;
             }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use agentui_base::runtime::off_thread;
+use agentui_base::sync::lock;
 use agentui_base::token::is_same_secret;
 use agentui_conversation::config::Config;
 use agentui_core::preview::app::{Availability, Showing, ToApp};
@@ -15,9 +16,9 @@ use agentui_store::{apps, assets};
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use axum::{Extension, Json};
-use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Deserialize;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
@@ -37,9 +38,8 @@ const SANDBOX: &str = "allow-scripts allow-same-origin allow-forms allow-modals 
 pub struct Asking {
     /// The app that the page has on show, which an update may since have replaced.
     origin: String,
-    /// The person pressed "Show this app".
-    #[serde(default)]
-    allow: bool,
+    /// True if the person pressed "Show this app", and false if they took that back.
+    allow: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -59,24 +59,33 @@ pub async fn availability(
 ) -> Result<Json<Availability>, BoardError> {
     let asking: Asking = serde_json::from_slice(&body).map_err(|error| super::refusal(error.to_string()))?;
     let app = hub.open_app(&id).await?.filter(|app| app.target.origin() == asking.origin).ok_or(Refusal::Stale)?;
+    if asking.allow == Some(false) {
+        hub.withdraw_app(Some(&app.project), app.target.port).await?;
+        return Ok(Json(not_allowed(peer)));
+    }
     // A tunnel carries only the hub's own two ports.
     let is_tunnelled = browser.origin(0).starts_with("https:");
     if is_tunnelled || !peer.is_loopback && !hub.offer_to_other_devices(&app).await {
         return Ok(Json(Availability::OnlyLocal));
     }
-    if asking.allow {
-        hub.change(|board| Ok(apps::allow(&board.db, &app.project, app.target.port)?)).await?;
+    if asking.allow == Some(true) {
+        hub.allow_app(&app, peer).await?;
     }
     let is_allowed = apps::is_allowed(&hub.board().db, &app.project, app.target.port)?;
     app.is_allowed.store(is_allowed, Relaxed);
     if !is_allowed {
-        return Ok(Json(Availability::NeedsConsent));
+        return Ok(Json(not_allowed(peer)));
     }
     let is_running =
         matches!(timeout(PROBE_PATIENCE, TcpStream::connect(&app.target.addresses()[..])).await, Ok(Ok(_)));
     let needs_pass = !peer.is_loopback || hub.gate().requires_token;
     let (offset, pass) = (i32::from(app.port) - i32::from(hub.port), needs_pass.then(|| app.pass(&hub)));
-    Ok(Json(Availability::Showing(Showing { offset, pass, is_running })))
+    let missing_script = lock(&app.missing_script).take();
+    Ok(Json(Availability::Showing(Showing { offset, pass, is_running, missing_script })))
+}
+
+fn not_allowed(peer: Peer) -> Availability {
+    if peer.has_token { Availability::NeedsConsent } else { Availability::NeedsToken }
 }
 
 impl Hub {
@@ -111,16 +120,10 @@ pub async fn holder(
     headers: HeaderMap,
 ) -> Result<Response, BoardError> {
     let question = opened_by(&hub, &id, &opening.key)?;
-    let (target, port) = super::target_of(&question).zip(hub.app_port_of(&question)).ok_or(BoardError::Unknown)?;
-    let origin = guard::origin_for(&headers, hub.port + 1, port);
-    let path = opening.at.unwrap_or(target.path);
-    let source = match opening.pass {
-        Some(pass) => {
-            let [pass, to] = [&pass, &path].map(|text| utf8_percent_encode(text, NON_ALPHANUMERIC));
-            format!("{origin}{}?pass={pass}&to={to}", guard::ENTRANCE)
-        }
-        None => address(&origin, &path),
-    };
+    let (target, app) = super::target_of(&question).zip(hub.app_of(&question)).ok_or(BoardError::Unknown)?;
+    let origin = guard::origin_for(&headers, hub.port + 1, app.port);
+    let source = address(&origin, &opening.at.unwrap_or(target.path));
+    let cookie = opening.pass.and_then(|pass| Some((header::SET_COOKIE, guard::cookie_for(&hub, &app, &pass)?)));
     let name = ToApp::frame_name(&question.spec().preview, question.state.values.clone());
     let page = format!(
         "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><title>The app</title>\
@@ -134,11 +137,11 @@ pub async fn holder(
         "default-src 'none'; style-src 'unsafe-inline'; frame-src {origin}; frame-ancestors {}",
         browser.origin(-1)
     );
-    Ok(([(header::CONTENT_SECURITY_POLICY, policy)], Html(page)).into_response())
+    Ok(([(header::CONTENT_SECURITY_POLICY, policy)], AppendHeaders(cookie), Html(page)).into_response())
 }
 
 /// `path` at `origin`, whatever the path holds.
-pub(super) fn address(origin: &str, path: &str) -> String {
+fn address(origin: &str, path: &str) -> String {
     const NOT_IN_URL: &AsciiSet = &CONTROLS.add(b' ');
     format!("{origin}/{}", utf8_percent_encode(path.strip_prefix('/').unwrap_or(path), NOT_IN_URL))
 }
@@ -152,7 +155,7 @@ pub async fn mock_up(
 ) -> Result<Response, BoardError> {
     let asset = opened_by(&hub, &id, &opening.key)?.spec().preview.asset.clone().ok_or(BoardError::Unknown)?;
     let located = assets::find(&hub.board().db, &id, &asset)?.ok_or(BoardError::Unknown)?;
-    let read = move || located.read(&hub.data).map(|file| html::with_tag(&file.bytes, script::tag(script::PATH, "")));
+    let read = move || located.read(&hub.data).map(|file| html::with_tag(file.bytes, script::tag(script::PATH, "")));
     let page = off_thread(read).await.map_err(|_| BoardError::Unknown)?;
     Ok(([(header::CONTENT_SECURITY_POLICY, frame::policy(&browser))], Html(page)).into_response())
 }

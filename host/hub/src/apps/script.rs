@@ -12,7 +12,8 @@ use crate::web::bundle;
 
 pub const PATH: &str = "/__agentui/app.js";
 /// In `preview-frame/web/app`, each after those that it imports.
-const MODULES: [&str; 8] = ["link", "sheets", "checks", "sources", "describe", "overlay", "pointing", "main"];
+const MODULES: [&str; 10] =
+    ["link", "sheets", "checks", "sources", "following", "describe", "overlay", "marks", "pointing", "main"];
 
 pub fn tag(address: &str, nonce: &str) -> String {
     format!("<script src=\"{address}\" nonce=\"{nonce}\"></script>")

@@ -87,7 +87,7 @@ pub fn refusal(status: StatusCode, message: &str) -> Response {
 impl IntoResponse for BoardError {
     fn into_response(self) -> Response {
         let status = match self {
-            Self::NeedsToken | Self::Private => StatusCode::UNAUTHORIZED,
+            Self::NeedsToken | Self::AppNeedsToken | Self::Private => StatusCode::UNAUTHORIZED,
             Self::Unknown => StatusCode::NOT_FOUND,
             Self::Refused(Refusal::Invalid(_)) => StatusCode::BAD_REQUEST,
             Self::Refused(Refusal::Stale | Refusal::Ended(_)) | Self::InTerminal | Self::Overtaken => {

@@ -7,26 +7,32 @@ use agentui_core::question::Input;
 use leptos::prelude::*;
 use serde_json::json;
 
-use super::Stage;
+use super::{Stage, hearing};
 use crate::hub::{Link, api, put};
 
 /// A dev server that restarts is back within this many ticks, and that is nothing to wake an agent for.
 const TICKS_UNTIL_STOPPED: u32 = 4;
 const TICKS_BETWEEN_LOOKS: u32 = 2;
 
-/// `allow` is the person's press on "Show this app".
-pub fn ask(stage: Stage, allow: bool) {
+/// `allow` is the person's press: true for "Show this app", and false to take that back.
+pub fn ask(stage: Stage, allow: Option<bool>) {
     let Some(target) = stage.target.get_untracked().filter(|_| untrack(|| !stage.session.has_ended())) else { return };
-    let path = format!("/api/session/{}/app", stage.session.id.read_value());
+    let (path, before) = (format!("/api/session/{}/app", stage.session.id.read_value()), stage.access.get_untracked());
     leptos::task::spawn_local(async move {
         let reply = api::post(&path, &json!({ "origin": target.origin(), "allow": allow })).await;
-        let reply = reply.and_then(|reply| serde_json::from_str(&reply.to_string()).map_err(|error| error.to_string()));
+        let mut reply =
+            reply.and_then(|reply| serde_json::from_str(&reply.to_string()).map_err(|error| error.to_string()));
         if stage.access.is_disposed() || stage.target.get_untracked() != Some(target) {
             return;
         }
-        let was_showing = matches!(*stage.access.read_untracked(), Some(Ok(Availability::Showing(_))));
-        // The app stays while the hub is away, and a reply from before the press does not take the press back.
-        if !(was_showing && matches!(reply, Err(_) | Ok(Availability::NeedsConsent))) {
+        if let Ok(Availability::Showing(showing)) = &mut reply
+            && let Some(why) = showing.missing_script.take()
+        {
+            hearing::lack_script(stage, &why);
+        }
+        // The app stays while the hub is away, and a reply from before a press does not take the press back.
+        let is_away = reply.is_err() && matches!(before, Some(Ok(Availability::Showing(_))));
+        if allow.is_some() || !is_away && *stage.access.read_untracked() == before {
             put(stage.access, &Some(reply));
         }
     });
@@ -53,7 +59,7 @@ impl Watch {
         self.ticks.update_value(|ticks| *ticks += 1);
         self.ticks_stopped.update_value(|ticks| *ticks = if is_stopped { *ticks + 1 } else { 0 });
         if is_stopped || self.ticks.get_value().is_multiple_of(TICKS_BETWEEN_LOOKS) {
-            ask(stage, false);
+            ask(stage, None);
         }
         if let Some(target) =
             stage.target.get_untracked().filter(|_| self.ticks_stopped.get_value() == TICKS_UNTIL_STOPPED)

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::Stage;
-use super::element::page_of;
+use super::element::{noted, reveal_note};
 use crate::dom;
 use crate::icon::{Icon, icon};
 use crate::parts::live;
@@ -35,8 +35,8 @@ pub(super) fn view(stage: Stage, note: Memo<Note>, key: String, element: &Elemen
     let measure = move || {
         let Some((key, element)) = subject.try_get_value() else { return };
         let properties = styles::properties().map(|property| property.name).collect();
-        match untrack(|| page_of(stage, &element)) {
-            Some(path) => stage.post(&ToApp::Measure { key, path, selector: element.selector, properties }),
+        match untrack(|| noted(stage, &key, &element)) {
+            Some(noted) => stage.post(&ToApp::Measure { noted, properties }),
             None => drop(stage.measured.write().insert(key, Default::default())),
         }
     };
@@ -50,9 +50,7 @@ pub(super) fn view(stage: Stage, note: Memo<Note>, key: String, element: &Elemen
     // A new note has the focus before it has its controls, which would be left behind the answer bar.
     Effect::new(move || {
         if is_found.get() == Some(true) {
-            dom::after_redraw(|| {
-                dom::find(".note-card:has(> textarea:focus)").iter().for_each(|card| dom::reveal(card))
-            });
+            reveal_note();
         }
     });
     let group = RwSignal::new(0);

@@ -6,7 +6,7 @@ use leptos::ev::{Event, FocusEvent, KeyboardEvent};
 use leptos::prelude::*;
 use web_sys::HtmlInputElement;
 
-use super::{Life, Stage};
+use super::{Life, Stage, access};
 use crate::icon::{Icon, icon};
 use crate::keys;
 
@@ -44,6 +44,8 @@ pub fn view(stage: Stage) -> AnyView {
         }
         Ok(_) | Err(_) => None,
     };
+    let is_allowed =
+        move || matches!(*stage.access.read(), Some(Ok(Availability::Showing(_)))) && !stage.session.has_ended();
     view! {
         <div class="app-bar">
             <button class="quiet square" aria-label="Reload" title="Reload" disabled=is_empty on:click=move |_| stage.reload()>
@@ -53,6 +55,9 @@ pub fn view(stage: Stage) -> AnyView {
             <a class="button quiet square" aria-label="Open in a tab" title="Open in a tab" target="_blank" rel="noreferrer" href=own_tab hidden=move || own_tab().is_none()>
                 {icon(Icon::Outward)}
             </a>
+            <button class="quiet square" aria-label="Stop showing this app" title="Stop showing this app, until you allow it again" hidden=move || !is_allowed() on:click=move |_| access::ask(stage, Some(false))>
+                {icon(Icon::Lock)}
+            </button>
             <div class="widths" role="group" aria-label="Width">{WIDTHS.map(width)}</div>
             <button
                 class="quiet"

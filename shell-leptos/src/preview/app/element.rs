@@ -1,13 +1,13 @@
 //! A note on an element of the app: making one, and showing all that the agent will get about the element.
 
 use agentui_core::desk::{Act, Field, Target};
-use agentui_core::preview::app::{Adjusted, Element, ToApp, styles};
+use agentui_core::preview::app::{Adjusted, Element, Noted, ToApp, styles};
 use agentui_core::question::{Annotation, Author, Note, NoteStage};
 use leptos::prelude::*;
 
 use super::{Stage, adjust};
-use crate::focus;
 use crate::parts::live;
+use crate::{dom, focus};
 
 /// Only a press on Point lets the app open a note, and then only one.
 pub(super) fn add_note(stage: Stage, element: Element) {
@@ -20,17 +20,25 @@ pub(super) fn add_note(stage: Stage, element: Element) {
         None => stage.session.definition.read().spec.preview.path.clone().unwrap_or_default(),
     };
     let element = Element { url, ..element }.bounded();
-    // Two sets of controls for one element would fight over it.
-    let is_same = |note: &&Note| {
-        let earlier = note.annotation.element.as_deref().filter(|_| note.stage == NoteStage::Held);
-        earlier.is_some_and(|earlier| (&earlier.selector, &earlier.url) == (&element.selector, &element.url))
-    };
-    let begun = stage.session.notes.read().iter().find(is_same).map(|note| note.key.clone());
-    if let Some(key) = begun {
-        return focus::move_to(&stage.session.id.read_value(), &Target::Field(Field::Note(key)));
-    }
     let annotation = Annotation { element: Some(Box::new(element)), ..Annotation::default() };
     stage.session.act(Act::AddNote(Box::new(Note { annotation, ..Note::default() })));
+}
+
+/// Two sets of controls for one element would fight over it.
+pub(super) fn return_to_note(stage: Stage, key: String) {
+    if stage.is_pointing.get() && stage.session.notes.read().iter().any(|note| note.key == key) {
+        stage.is_pointing.set(false);
+        focus::move_to(&stage.session.id.read_value(), &Target::Field(Field::Note(key)));
+        reveal_note();
+    }
+}
+
+/// Shows the note that has the focus. If it does not fit, its head is what matters.
+pub(super) fn reveal_note() {
+    dom::after_redraw(|| {
+        let parts = dom::find_all(".note-card:has(> textarea:focus), .note-heading:has(~ textarea:focus)");
+        parts.iter().for_each(|part| dom::reveal(part));
+    });
 }
 
 /// The notes that are on elements, each with its number.
@@ -39,9 +47,10 @@ fn numbered(notes: &[Note]) -> impl Iterator<Item = (usize, &Note, &Element)> {
     on_elements.zip(1..).map(|((note, element), number)| (number, note, element))
 }
 
-/// The path of the page that it was picked on, which for a mock-up is empty. `None` if that was another app's.
-pub(super) fn page_of(stage: Stage, element: &Element) -> Option<String> {
-    stage.target.read().as_ref().map_or(Some(String::new()), |target| target.path_of(&element.url))
+/// `None` if it was picked in another app. A mock-up's path is empty.
+pub(super) fn noted(stage: Stage, key: &str, element: &Element) -> Option<Noted> {
+    let path = stage.target.read().as_ref().map_or(Some(String::new()), |target| target.path_of(&element.url))?;
+    Some(Noted { key: key.to_owned(), selector: element.selector.clone(), item: element.item.clone(), path })
 }
 
 /// What the app should mark and adjust.
@@ -53,9 +62,9 @@ pub(super) fn adjustments(stage: Stage) -> ToApp {
         let is_sketched = !earlier && !replies.iter().any(|reply| reply.by == Author::Agent);
         let in_order =
             styles::properties().filter_map(|property| Some((property.name, styles.get(property.name)?.to.clone())));
-        let path = page_of(stage, element)?;
+        let noted = noted(stage, &note.key, element)?;
         let styles = in_order.filter(|_| is_sketched).collect();
-        (!resolved).then(|| Adjusted { selector: element.selector.clone(), number, path, styles })
+        (!resolved).then_some(Adjusted { noted, number, is_held: note.stage == NoteStage::Held, styles })
     };
     ToApp::Adjust { elements: numbered(&notes).filter_map(adjusted).collect() }
 }
@@ -63,11 +72,12 @@ pub(super) fn adjustments(stage: Stage) -> ToApp {
 /// For the top of a note's card. It is empty unless the note is on an element.
 pub fn description(note: &Note) -> AnyView {
     let Some(element) = note.annotation.element.clone() else { return ().into_any() };
-    let Element { selector, text, rect, url, viewport, component, source } = *element;
+    let Element { selector, text, item, rect, url, viewport, component, source } = *element;
     let (stage, key) = (expect_context::<Stage>(), note.key.clone());
     let number =
         move || numbered(&stage.session.notes.read()).find(|(_, note, _)| note.key == key).map(|(number, ..)| number);
     let written = [component, source].into_iter().flatten().collect::<Vec<_>>().join(" in ");
+    let item = item.map(|item| format!("In the item “{item}”")).unwrap_or_default();
     let place = format!(
         "{} × {} at {}, {} in {} × {} · {url}",
         rect.width, rect.height, rect.x, rect.y, viewport.width, viewport.height
@@ -77,6 +87,7 @@ pub fn description(note: &Note) -> AnyView {
             <b class="number">{number}</b>
             <code class="selector">{selector}</code>
             <q dir="auto">{text}</q>
+            <p>{item}</p>
             <p>{written}</p>
             <p>{place}</p>
         </div>

@@ -6,6 +6,7 @@ use agentui_frame::port;
 use js_sys::{Reflect, encode_uri_component};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::{Element, HtmlIFrameElement, MessageEvent, Window};
 
 use crate::question::Session;
@@ -13,6 +14,15 @@ use crate::question::Session;
 /// Our script says nothing this long.
 const LONGEST_MESSAGE: usize = 256 * 1024;
 const CONFINED: &str = "allow-scripts allow-same-origin";
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = MessagePort)]
+    type Line;
+
+    #[wasm_bindgen(method, js_name = postMessage)]
+    fn post(this: &Line, message: &str);
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Source {
@@ -29,6 +39,9 @@ pub struct Frame {
     iframe: HtmlIFrameElement,
     /// A running app lies inside an empty page, whose policy keeps it to its own origin.
     is_held: bool,
+    /// To the page that is in the frame, once our script there has started. Chromium keeps a message to another process's
+    /// window until our own frame is drawn, and routes it through the browser. One to a port leaves at once.
+    line: Option<Line>,
     pub origin: String,
     pub watchdog: Watchdog,
 }
@@ -52,7 +65,8 @@ impl Frame {
         iframe.set_title(title);
         iframe.set_src(&(port::neighbour(1) + &address));
         parent.append_child(&iframe).ok()?;
-        Some(Self { iframe, is_held: matches!(source, Source::App { .. }), origin, watchdog: Watchdog::default() })
+        let is_held = matches!(source, Source::App { .. });
+        Some(Self { iframe, is_held, line: None, origin, watchdog: Watchdog::default() })
     }
 
     fn window(&self) -> Option<Window> {
@@ -64,16 +78,16 @@ impl Frame {
     }
 
     pub fn post(&self, message: &ToApp) {
-        // Until our script has spoken, the frame may still be empty, and the browser would log each message.
-        if let (true, Some(window), Ok(text)) =
-            (self.watchdog.has_heard(), self.window(), serde_json::to_string(message))
-        {
-            let _ = window.post_message(&text.into(), &self.origin);
+        if let (Some(line), Ok(text)) = (&self.line, serde_json::to_string(message)) {
+            line.post(&text);
         }
     }
 
-    pub fn read(&self, event: &MessageEvent) -> Option<FromApp> {
+    pub fn read(&mut self, event: &MessageEvent) -> Option<FromApp> {
         let text = port::text_from(event, &self.window()?, &self.origin)?;
+        if let Ok(line) = event.ports().get(0).dyn_into() {
+            self.line = Some(line);
+        }
         serde_json::from_str(Some(&text).filter(|text| text.len() <= LONGEST_MESSAGE)?).ok()
     }
 

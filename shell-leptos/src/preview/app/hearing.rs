@@ -41,6 +41,7 @@ pub fn receive(stage: Stage, event: &MessageEvent) {
         FromApp::Leaving => stage.life.set(Life::Loading),
         FromApp::StoppedPointing => stage.is_pointing.set(false),
         FromApp::Picked(picked) => element::add_note(stage, picked),
+        FromApp::PickedAgain(key) => element::return_to_note(stage, key),
         FromApp::Measured { key, styles } => {
             let is_news = stage.measured.read().get(&key) != Some(&styles);
             if is_news && stage.session.notes.read().iter().any(|note| note.key == key) {
@@ -68,6 +69,8 @@ pub fn ping(stage: Stage) {
     stage.life.set(Life::Silent);
     stage.is_pointing.set(false);
     match alarm {
+        // The hub has said why.
+        Alarm::NeverLoaded if stage.fault.read_untracked().is_some() => {}
         Alarm::NeverLoaded if stage.target.read_untracked().is_some() => await_first_page(stage, &origin),
         Alarm::NeverLoaded => fail(stage, Fault::never_loaded(&origin)),
         Alarm::Hung if stage.target.read_untracked().is_none() => {
@@ -79,6 +82,15 @@ pub fn ping(stage: Stage) {
             let data = "The app's page is not responding, or lacks AgentUI's script, so it is not being tuned.".into();
             report(stage, FromFrame::Event { name: "app_silent".into(), data });
         }
+    }
+}
+
+/// The hub could not put our script in a page. If the script is talking, that was a page in another tab or frame.
+pub fn lack_script(stage: Stage, why: &str) {
+    if stage.life.get_untracked() != Life::Live {
+        stage.life.set(Life::Silent);
+        stage.fault.set(None);
+        fail(stage, Fault::new(why, ""));
     }
 }
 
@@ -106,9 +118,10 @@ fn among(mut ours: Vec<String>, named: &[String]) -> Vec<String> {
 
 /// On the page that the agent named this is its mistake. On any other it is only news.
 fn report_unmatched(stage: Stage, selectors: Vec<String>) {
-    let page_of = |path: &str| truncate(path.split(['?', '#']).next().unwrap_or_default(), 200);
-    let (asked, page) = (stage.target.get().map(|target| page_of(&target.path)), page_of(&stage.path.read()));
-    let is_asked = asked.is_none_or(|asked| asked.trim_end_matches('/') == page.trim_end_matches('/'));
+    let path = stage.path.get();
+    let is_asked = stage.target.get().is_none_or(|target| page_of(&target.path) == page_of(&path));
+    // A query can hold a sign-in's secret, so the agent is not given it.
+    let page = truncate(path.split(['?', '#']).next().unwrap_or_default(), 200);
     stage.unmatched.set(selectors.clone());
     if selectors.is_empty() {
         return;
@@ -123,6 +136,13 @@ fn report_unmatched(stage: Stage, selectors: Vec<String>) {
             },
         },
     );
+}
+
+/// The path and the query of an address.
+fn page_of(path: &str) -> (&str, &str) {
+    let page = path.split('#').next().unwrap_or_default();
+    let (path, query) = page.split_once('?').unwrap_or((page, ""));
+    (path.trim_end_matches('/'), query)
 }
 
 fn fail(stage: Stage, fault: Fault) {

@@ -138,9 +138,8 @@ pub fn view() -> AnyView {
     Effect::new(move || {
         stage.access.set(None);
         stage.path.set(stage.target.get().map(|target| target.path).unwrap_or_default());
-        untrack(|| access::ask(stage, false));
+        untrack(|| access::ask(stage, None));
     });
-    let adjustments = Memo::new(move |_| element::adjustments(stage));
     let source = Memo::new(move |_| stage.source());
     Effect::new(move || {
         if let (_, Some(_)) = (source.get(), screen.get()) {
@@ -158,12 +157,7 @@ pub fn view() -> AnyView {
     stage.keep_told(move || ToApp::check(&session.definition.read().spec.preview, &session.state.read().suggested));
     stage.keep_told(move || ToApp::Compare { on: stage.is_comparing.get() });
     stage.keep_told(move || ToApp::Point { on: stage.is_pointing.get() });
-    Effect::new(move || {
-        // The app applies only those of the page that it is on.
-        stage.path.track();
-        stage.started.track();
-        stage.post(&adjustments.read());
-    });
+    stage.keep_told(move || element::adjustments(stage));
     listen(stage);
 
     let width = move || stage.width.get().map(|pixels| format!("{pixels}px"));

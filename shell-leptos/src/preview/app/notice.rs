@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::{Life, Stage, access};
 use crate::icon::{Icon, icon};
-use crate::parts::live;
+use crate::parts::{live, prose};
 use crate::pointer;
 
 pub fn cover(stage: Stage) -> AnyView {
@@ -23,7 +23,12 @@ pub fn cover(stage: Stage) -> AnyView {
         Some(Ok(Availability::NeedsConsent)) => {
             let why = "The agent wants to show what is running at this address, and to hear of its errors. Allow it if \
                 that is your own dev server. You are asked once for each project and port.";
-            say(&name, why, offer("Show this app", move || access::ask(stage, true)))
+            say(&name, why, offer("Show this app", move || access::ask(stage, Some(true))))
+        }
+        Some(Ok(Availability::NeedsToken)) => {
+            let why = "The agent wants to show what is running at this address. Only you may allow that, so this \
+                browser needs the token. To get in, run this in a terminal:";
+            say(&name, why, prose("`agentui open`"))
         }
         Some(Ok(Availability::OnlyLocal)) => {
             let how = "To see it over your own network, set other_devices = true under [apps] in config.toml. You can \
@@ -62,7 +67,7 @@ pub fn lines(stage: Stage) -> AnyView {
         let text = match stage.life.get() {
             _ if stage.source().is_none() => return None,
             Life::Loading => "Loading…",
-            Life::Silent => "This page is not responding, or is another site's. Try Reload, or Open in a tab.",
+            Life::Silent => "This page is not responding, or lacks the tools. Try Reload, or Open in a tab.",
             Life::Live if stage.is_pointing.get() => "Press an element, or use the arrow keys and Enter. Escape stops.",
             Life::Live => return None,
         };
