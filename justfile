@@ -32,7 +32,7 @@ install:
 # Lint everything, then run the Rust tests and drive the binary from outside
 test: lint
     cargo test --locked
-    {{ node_test }} $(ls tests/*/*.test.mjs | grep -vE '^tests/(agents|frameworks|live|package|windows)')
+    {{ node_test }} $(ls tests/*/*.test.mjs | grep -vE '^tests/(agents|browsers|frameworks|live|package|windows)')
 
 # Try real models and real clients. The first run installs them, with micromamba, python3 and npm
 test-live: build
@@ -51,6 +51,10 @@ test-windows:
 # Tune and point at React, Vue, Svelte and Next apps. The first run installs them from npm
 test-apps *names: build
     tests/frameworks/run "$@"
+
+# Do the main jobs in Chromium, Firefox and WebKit, or in those that you name. It needs Linux
+test-browsers *names: build
+    AGENTUI_BROWSERS="$*" {{ node_test }} tests/browsers/*.test.mjs
 
 # 50 agents and 10 tabs ask and answer 5,000 questions while hubs, agents and sockets are killed
 storm seed="1": build

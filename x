@@ -100,6 +100,17 @@ need_test_tools() {
   if [ "$(id -u)" = 0 ] && has apt-get && ! has ip; then apt_install iproute2; fi
 }
 
+need_browsers() {
+  missing=
+  has chromedriver || missing="$missing chromium-driver"
+  has firefox-esr || has firefox || missing="$missing firefox-esr"
+  has WebKitWebDriver || missing="$missing webkit2gtk-driver libgl1-mesa-dri libegl1 libgles2 dbus-x11"
+  has Xvfb || missing="$missing xvfb"
+  # shellcheck disable=SC2086 # Each word is a package.
+  [ -z "$missing" ] || apt_install $missing
+  need geckodriver geckodriver --locked geckodriver
+}
+
 need_trunk() {
   need trunk trunk --locked trunk
   need wasm-opt binaryen --locked wasm-opt
@@ -116,6 +127,7 @@ need just just --locked just
 case ${1:-} in
   test | test-live | storm | fixtures | lint | format | screenshot) need_test_tools ;;
   test-agents) need_test_tools; need tmux tmux; if ! has ip && has apt-get; then apt_install iproute2; fi ;;
+  test-browsers) need_test_tools; need_browsers ;;
   bench) need_test_tools; if [ ! -x /usr/bin/time ] && has apt-get; then apt_install time; fi ;;
   fuzz) need cargo-fuzz "" cargo-fuzz ;;
   lint-scripts) need shellcheck shellcheck; need ruff ruff; need actionlint actionlint ;;

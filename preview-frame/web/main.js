@@ -55,7 +55,8 @@ function withUsualShape(exports) {
   return { default: module };
 }
 
-await init();
+// WebKit uses the preloaded wasm only for a request with these options, and would otherwise download it again.
+await init({ module_or_path: fetch("/static/agentui-shell_bg.wasm", { mode: "no-cors", credentials: "include" }) });
 startFrame({
   address: (source) => URL.createObjectURL(new Blob([source], { type: "text/javascript" })),
   load: (url) => import(url).then(withUsualShape),

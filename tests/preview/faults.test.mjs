@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { accessibilityViolations, cable, closeBrowser, drag } from "../support/browser.mjs";
+import { accessibilityViolations, cable, closeBrowser, drag, openPage } from "../support/browser.mjs";
 import { until } from "../support/sandbox.mjs";
 import { authored, stage } from "./stage.mjs";
 
@@ -96,6 +96,58 @@ test("an endless loop leaves the form usable, is reported, and can be repaired",
   await page.getByRole("alert").getByText("did not respond").waitFor();
   await call("ui_update", { previewModule: SOUND });
   await frame.getByText("drawing 100").waitFor();
+});
+
+test("a module that hung does not run again until the person asks, or the agent replaces it", async (t) => {
+  const { page, frame, call, failure } = await stage(t, authored(ENDLESS));
+  await failure();
+  await page.reload();
+  await page.getByRole("alert").getByText("did not respond").waitFor();
+  await call("ui_update", { spec: authored("", { title: "Still?" }).spec });
+  await page.getByRole("heading", { name: "Still?" }).waitFor();
+  assert.equal(await page.locator("iframe").count(), 0);
+  await page.getByRole("button", { name: "Run again" }).click();
+  await page.locator("iframe").waitFor();
+  await call("ui_update", { previewModule: SOUND });
+  await frame.getByText("drawing 20").waitFor();
+});
+
+test("a page that died while its module ran is not taken for a second tab, nor the other way round", async (t) => {
+  const { box, page, frame, events, failure } = await stage(t, authored(SOUND));
+  await frame.getByText("drawing 20").waitFor();
+  const second = await openPage(box, page.url(), { beside: page });
+  await second.frameLocator(".preview iframe").getByText("drawing 20").waitFor();
+  await second.close();
+  await page.reload();
+  await frame.getByText("drawing 20").waitFor();
+  assert.deepEqual(await events("preview_error"), []);
+
+  // As in a frozen page, nothing more is written.
+  await page.evaluate(() => (Storage.prototype.setItem = Storage.prototype.removeItem = () => {}));
+  await page.reload();
+  assert.match((await failure()).message, /page froze/);
+  assert.equal(await page.locator("iframe").count(), 0);
+  await page.getByRole("button", { name: "Run again" }).click();
+  await frame.getByText("drawing 20").waitFor();
+});
+
+test("a hidden tab that is put to sleep is not taken for a frozen one", async (t) => {
+  const { page, frame } = await stage(t, authored(SOUND));
+  await frame.getByText("drawing 20").waitFor();
+  const isMarked = () => page.evaluate(() => Object.keys(localStorage).some((key) => key.includes("preview")));
+  assert.ok(await isMarked());
+  await page.evaluate(() => {
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+  });
+  await until(async () => !(await isMarked()));
+});
+
+test("where nothing can be stored, a module waits for a click", async (t) => {
+  const prepare = (page) => page.addInitScript(() => (Storage.prototype.setItem = () => {}));
+  const { page, frame } = await stage(t, authored(SOUND), { prepare });
+  await page.getByRole("button", { name: "Run the preview" }).click();
+  await frame.getByText("drawing 20").waitFor();
 });
 
 test("a module that replaces a looping one runs, even before the loop was noticed", async (t) => {

@@ -1,6 +1,7 @@
 //! The shell's side of the preview: the frame, and what is said over it when it cannot draw.
 
 pub mod app;
+mod guard;
 mod notice;
 mod run;
 mod typing;
@@ -13,6 +14,7 @@ use leptos::{ev, html};
 
 use crate::parts::live;
 use crate::question::Session;
+use guard::{Code, Guard, Verdict};
 use notice::Status;
 use run::Run;
 
@@ -22,20 +24,23 @@ pub fn Preview() -> impl IntoView {
     let (holder, status) = (NodeRef::<html::Div>::new(), RwSignal::new(Status::Loading));
     let run = StoredValue::new_local(None::<Run>);
     let with_run = move |work: &dyn Fn(&mut Run)| _ = run.try_update_value(|run| run.as_mut().map(work));
-    // The module that the person last asked to run. Setting it again restarts the frame.
-    let requested = RwSignal::new(None::<String>);
+    let (guard, restarted) = (Guard::new(session), Trigger::new());
+    let code = Memo::new(move |_| session.definition.read().module.as_deref().map(Code::by_agent));
+    guard.watch(move || code.get());
+    let verdict = Memo::new(move |_| code.get().map_or(Verdict::MayRun, |code| guard.verdict(code)));
 
     Effect::new(move || {
-        let (definition, requested) = (session.definition.get(), requested.get());
+        restarted.track();
+        let (definition, verdict) = (session.definition.get(), verdict.get());
         let Some(holder) = holder.get() else { return };
         // Always a new element: a hung frame ignores a new address.
         run.set_value(None);
-        // Outside a secure context the frame shares the page's process, where an endless loop would freeze the form.
-        if window().is_secure_context() || definition.module.is_none() || definition.module == requested {
-            status.set(Status::Loading);
-            run.set_value(Run::start(session, definition, &holder, status));
-        } else {
-            status.set(Status::AwaitingClick);
+        status.set(Status::Loading);
+        match verdict {
+            Verdict::Undecided => {}
+            Verdict::AwaitsClick => status.set(Status::AwaitingClick),
+            Verdict::Stopped(fault) => status.set(Status::Stopped(fault)),
+            Verdict::MayRun => run.set_value(Run::start(session, definition, &holder, status, guard)),
         }
     });
     Effect::new(move || {
@@ -58,7 +63,10 @@ pub fn Preview() -> impl IntoView {
         pings.iter().for_each(IntervalHandle::clear);
     });
 
-    let restart = move || requested.set(session.definition.read_untracked().module.clone());
+    let restart = move || {
+        guard.allow();
+        restarted.notify();
+    };
     view! {
         <div class="preview-frame" node_ref=holder></div>
         {live(move || notice::view(status.get(), untrack(|| session.has_ended()), restart))}

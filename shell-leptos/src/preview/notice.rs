@@ -5,6 +5,8 @@ use leptos::prelude::*;
 
 use crate::icon::{Icon, icon};
 
+pub const WHY_A_CLICK: &str = "It waits for you, because here a fault in it could freeze the page.";
+
 #[derive(Debug, Clone)]
 pub enum Status {
     AwaitingClick,
@@ -26,7 +28,7 @@ pub fn view(status: Status, has_ended: bool, restart: impl Fn() + 'static) -> An
             let offer = view! {
                 <div class="preview-cover">
                     <button on:click=restart>"Run the preview"</button>
-                    <p>"The agent wrote it. Over this connection, a fault in it could freeze the page."</p>
+                    <p>{WHY_A_CLICK}</p>
                 </div>
             };
             return offer.into_any();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use agentui_core::desk::Act;
 use agentui_core::preview::fault::Fault;
-use agentui_core::preview::{Admitted, Alarm, Gate, ToFrame, Watchdog};
+use agentui_core::preview::{Admitted, Alarm, FromFrame, Gate, ToFrame, Watchdog};
 use agentui_core::question::{Definition, Input};
 use agentui_core::values::Values;
 use agentui_frame::port;
@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, HtmlIFrameElement, MessageEvent};
 
+use super::guard::Guard;
 use super::notice::Status;
 use crate::dom;
 use crate::question::Session;
@@ -20,11 +21,14 @@ pub struct Run {
     session: Session,
     definition: Arc<Definition>,
     status: RwSignal<Status>,
+    guard: Guard,
     iframe: HtmlIFrameElement,
     origin: String,
     gate: Gate,
     watchdog: Watchdog,
     is_ready: bool,
+    /// The person's last press was in the frame. Not every press moves the focus there, least of all in WebKit.
+    was_pressed: bool,
     sent: Option<Values>,
 }
 
@@ -34,6 +38,7 @@ impl Run {
         definition: Arc<Definition>,
         holder: &Element,
         status: RwSignal<Status>,
+        guard: Guard,
     ) -> Option<Self> {
         let origin = port::neighbour(1);
         let iframe: HtmlIFrameElement = document().create_element("iframe").ok()?.unchecked_into();
@@ -45,7 +50,19 @@ impl Run {
         }
         holder.append_child(&iframe).ok()?;
         let (gate, watchdog) = Default::default();
-        Some(Self { session, definition, status, iframe, origin, gate, watchdog, is_ready: false, sent: None })
+        Some(Self {
+            session,
+            definition,
+            status,
+            guard,
+            iframe,
+            origin,
+            gate,
+            watchdog,
+            is_ready: false,
+            was_pressed: false,
+            sent: None,
+        })
     }
 
     pub fn send_values(&mut self) {
@@ -67,11 +84,13 @@ impl Run {
         let text = self.iframe.content_window().and_then(|frame| port::text_from(event, &frame, &self.origin));
         let Some(message) = text.and_then(|text| serde_json::from_str(&text).ok()) else { return };
         self.watchdog.hear();
+        self.was_pressed |= matches!(message, FromFrame::Pressed) && self.is_pointed_at();
         match self.gate.admit(message, self.is_gesture(event), &self.definition, dom::now()) {
             None => {}
             Some(Admitted::Start) => {
                 (self.is_ready, self.sent) = (true, None);
                 self.status.set(Status::Running);
+                self.guard.expect_work();
                 self.post(&ToFrame::Start(Arc::clone(&self.definition)));
                 self.send_values();
             }
@@ -101,11 +120,13 @@ impl Run {
                 // A drag that the hang cut short keeps the value that it reached.
                 self.session.act(Act::Commit);
                 self.fail(Status::Stopped, Fault::hung());
+                self.guard.stop(Fault::hung());
             }
         }
     }
 
     pub fn note_outside(&mut self, may_enter: bool) {
+        self.was_pressed = false;
         self.gate.note_outside(may_enter, dom::now());
     }
 
@@ -137,9 +158,9 @@ impl Run {
         if !vouched.is_undefined() {
             return get(&vouched, "isActive").is_truthy();
         }
-        // Other browsers tell only that the person acted somewhere in the page, so the frame must have the focus too.
+        // Other browsers tell only that the person acted somewhere in the page, so they must be in the frame too.
         let is_active = get(&get(&window().navigator(), "userActivation"), "isActive").is_truthy();
-        is_active && self.has_focus() && self.gate.is_frames_own(self.is_pointed_at(), dom::now())
+        is_active && (self.has_focus() || self.was_pressed) && self.gate.is_frames_own(self.is_pointed_at(), dom::now())
     }
 
     fn post(&self, message: &ToFrame) {

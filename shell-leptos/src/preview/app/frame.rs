@@ -9,6 +9,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::{Element, HtmlIFrameElement, MessageEvent, Window};
 
+use crate::preview::guard::Code;
 use crate::question::Session;
 
 /// Our script says nothing this long.
@@ -33,6 +34,15 @@ pub enum Source {
         offset: i32,
         pass: Option<String>,
     },
+}
+
+impl Source {
+    pub fn code(&self) -> Code {
+        match self {
+            Self::MockUp(asset) => Code::by_agent(asset),
+            Self::App { target, .. } => Code::app_at(&(target.origin() + &target.path)),
+        }
+    }
 }
 
 pub struct Frame {

@@ -29,6 +29,7 @@ pub fn receive(stage: Stage, event: &MessageEvent) {
         FromApp::Ready => {
             stage.fault.set(None);
             stage.unmatched.set(Vec::new());
+            stage.guard.expect_work();
             stage.started.notify();
         }
         FromApp::At(path) if path.starts_with('/') && path.len() <= LONGEST_PATH => {
@@ -74,8 +75,8 @@ pub fn ping(stage: Stage) {
         Alarm::NeverLoaded if stage.target.read_untracked().is_some() => await_first_page(stage, &origin),
         Alarm::NeverLoaded => fail(stage, Fault::never_loaded(&origin)),
         Alarm::Hung if stage.target.read_untracked().is_none() => {
-            stage.frame.set_value(None);
-            fail(stage, Fault::hung());
+            report(stage, FromFrame::Error(Fault::hung()));
+            stage.guard.stop(Fault::hung());
         }
         // The person may have paused their own app in a debugger, or followed a link to a picture, so it wakes nobody.
         Alarm::Hung => {

@@ -17,6 +17,7 @@ use agentui_core::preview::{Gate, Watchdog};
 use leptos::prelude::*;
 use leptos::{ev, html};
 
+use super::guard::{Guard, Verdict};
 use crate::parts::live;
 use crate::question::Session;
 use crate::{dom, focus};
@@ -40,8 +41,7 @@ pub struct Stage {
     target: Memo<Option<Target>>,
     /// What the hub last said about the target, or why it could not say.
     access: RwSignal<Option<Result<Availability, String>>>,
-    /// The person has asked for a mock-up to run, where it needs that.
-    requested: RwSignal<Option<String>>,
+    guard: Guard,
     frame: StoredValue<Option<Frame>, LocalStorage>,
     life: RwSignal<Life>,
     /// A new page has started in the frame, and knows nothing yet.
@@ -66,7 +66,7 @@ impl Stage {
             session,
             target: Memo::new(move |_| session.definition.read().spec.preview.target()),
             access: RwSignal::default(),
-            requested: RwSignal::default(),
+            guard: Guard::new(session),
             frame: StoredValue::new_local(None),
             life: RwSignal::new(Life::Loading),
             started: Trigger::new(),
@@ -96,11 +96,13 @@ impl Stage {
 
     /// What the frame should hold now.
     fn source(self) -> Option<Source> {
+        self.available().filter(|source| self.guard.verdict(source.code()) == Verdict::MayRun)
+    }
+
+    /// What there is to show, whether or not it may run.
+    fn available(self) -> Option<Source> {
         let Some(target) = self.target.get() else {
-            let asset = self.session.definition.read().spec.preview.asset.clone()?;
-            // Outside a secure context the frame shares the page's process, where an endless loop would freeze the form.
-            let may_run = window().is_secure_context() || self.requested.read().as_ref() == Some(&asset);
-            return may_run.then_some(Source::MockUp(asset));
+            return self.session.definition.read().spec.preview.asset.clone().map(Source::MockUp);
         };
         match self.access.get()? {
             Ok(Availability::Showing(showing)) if showing.is_running && !self.session.has_ended() => {
@@ -140,6 +142,7 @@ pub fn view() -> AnyView {
         stage.path.set(stage.target.get().map(|target| target.path).unwrap_or_default());
         untrack(|| access::ask(stage, None));
     });
+    stage.guard.watch(move || stage.available().map(|source| source.code()));
     let source = Memo::new(move |_| stage.source());
     Effect::new(move || {
         if let (_, Some(_)) = (source.get(), screen.get()) {

@@ -7,14 +7,22 @@ use super::{Life, Stage, access};
 use crate::icon::{Icon, icon};
 use crate::parts::{live, prose};
 use crate::pointer;
+use crate::preview::guard::Verdict;
+use crate::preview::notice::{self, Status, WHY_A_CLICK};
 
 pub fn cover(stage: Stage) -> AnyView {
     let session = stage.session;
-    let Some(target) = stage.target.get() else {
-        let run = move || stage.requested.set(session.definition.read_untracked().spec.preview.asset.clone());
-        let why = "The agent wrote it. Over this connection, a fault in it could freeze the page.";
-        return stage.source().is_none().then(|| say("A mock-up", why, offer("Run the preview", run))).into_any();
-    };
+    if let Some(source) = stage.available() {
+        let run = move || stage.guard.allow();
+        let name = stage.target.get().map_or_else(|| "A mock-up".to_owned(), |target| target.authority());
+        return match stage.guard.verdict(source.code()) {
+            Verdict::Undecided => notice::view(Status::Loading, false, run),
+            Verdict::AwaitsClick => say(&name, WHY_A_CLICK, offer("Run the preview", run)),
+            Verdict::Stopped(fault) => notice::view(Status::Stopped(fault), untrack(|| session.has_ended()), run),
+            Verdict::MayRun => ().into_any(),
+        };
+    }
+    let Some(target) = stage.target.get() else { return ().into_any() };
     let (name, nothing) = (target.authority(), ().into_any());
     match stage.access.get() {
         _ if session.has_ended() => say(&name, "The app is shown only while its question is open.", nothing),
