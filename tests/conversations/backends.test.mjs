@@ -1,11 +1,13 @@
 // A conversation in the page changes its backend only when the person chooses another.
 import assert from "node:assert/strict";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { refuse, says, serve } from "../prompt/support/server.mjs";
 import { terminal } from "../prompt/support/terminal.mjs";
 import { closeBrowser } from "../support/browser.mjs";
-import { until } from "../support/sandbox.mjs";
-import { visit } from "./support.mjs";
+import { binary, sandbox, until } from "../support/sandbox.mjs";
+import { socket, unlock, visit } from "./support.mjs";
 
 after(closeBrowser);
 
@@ -55,4 +57,20 @@ test("an edit of the configuration does not move what was picked", async (t) => 
   assert.equal(await list.inputValue(), "b");
   box.configure({ c: unused, a: unused });
   await until(async () => (await list.inputValue()) === "");
+});
+
+test("a command backend still starts after an upgrade has replaced the hub's file", async (t) => {
+  const box = await sandbox(t);
+  const bin = join(box.home, "agentui");
+  copyFileSync(binary, bin);
+  const token = await unlock(box, { bin });
+  writeFileSync(join(box.data, "config.toml"), '[backends.main]\nkind = "command"\ncommand = ["echo", "pong"]\n');
+  rmSync(bin);
+  copyFileSync(binary, bin);
+  const { connection, send } = await socket(box, token);
+  let heard = "";
+  connection.on("message", (text) => (heard += text));
+  await send({ folder: box.project });
+  await until(() => /pong|cannot start/.test(heard));
+  assert.doesNotMatch(heard, /cannot start/);
 });

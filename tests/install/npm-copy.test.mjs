@@ -1,6 +1,6 @@
 // A binary that npm placed may be deleted at any time, so `install` registers a copy of it.
 import assert from "node:assert/strict";
-import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname } from "node:path";
 import { test } from "node:test";
 
@@ -34,6 +34,10 @@ test("after an upgrade doctor names the old copy, and install replaces it under 
   await box.succeed(["install"], { bin });
   const claude = await agent(box, { bin: copy });
   const { sessionId } = await claude.call("ui_ask", { question: "Still there?" });
+  // npm has unpacked the same build again.
+  utimesSync(bin, 1e9, 1e9);
+  assert.match((await box.succeed(["install"], { bin })).stdout, /Nothing to change/);
+  appendFileSync(bin, "another build");
   utimesSync(bin, 2e9, 2e9);
 
   const { stdout } = await box.run(["doctor"], { bin });
@@ -41,6 +45,18 @@ test("after an upgrade doctor names the old copy, and install replaces it under 
   assert.match((await box.succeed(["install"], { bin })).stdout, /^updated +program/m);
   assert.equal(statSync(copy).mtimeMs, 2e12);
   assert.equal((await claude.call("ui_get_state", { sessionId })).sessionId, sessionId);
+});
+
+test("a hub that npx started still draws diagrams once npm's cache is gone", async (t) => {
+  const { box, bin } = await fromNpm(t);
+  await box.succeed(["open"], { bin });
+  rmSync(box.path(".npm"), { recursive: true });
+  const reply = await fetch(`${box.url}/api/fence`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ language: "mermaid", text: "graph LR\nA-->B", isDark: false }),
+  });
+  assert.match((await reply.json()).svg, /<svg/);
 });
 
 test("no client is registered if the copy cannot be made", async (t) => {

@@ -8,9 +8,16 @@ use tempfile::TempPath;
 
 use crate::{clock, id, platform};
 
-/// Whether `copy` is what [`replace`] would make of `original`.
+/// npm may delete such a file at any time.
+pub fn is_from_npm(program: &Path) -> bool {
+    program.iter().any(|folder| folder == "node_modules")
+}
+
+/// Whether `copy` is the same build as `original`. npm gives a file a new time whenever it unpacks it.
 pub fn is_current(original: &Path, copy: &Path) -> bool {
-    matches!((stamp(original), stamp(copy)), (Ok(original), Ok(copy)) if original == copy)
+    let has_same_bytes =
+        || matches!((fs::read(original), fs::read(copy)), (Ok(original), Ok(copy)) if original == copy);
+    matches!((stamp(original), stamp(copy)), (Ok(original), Ok(copy)) if original == copy) || has_same_bytes()
 }
 
 /// Works while the earlier copy is running.

@@ -41,9 +41,10 @@ pub fn command(worker: &str) -> anyhow::Result<std::process::Command> {
     Ok(command_of(executable()?, worker))
 }
 
-/// Windows lets nobody replace a running program, so there the hub runs from a copy, and never blocks an upgrade.
+/// The hub outlives its caller and starts workers. So it runs from a copy if npm may delete this file, and on Windows,
+/// where it would block an upgrade.
 pub fn hub_command(data: &DataDir) -> anyhow::Result<std::process::Command> {
-    if !cfg!(windows) {
+    if !cfg!(windows) && !own_copy::is_from_npm(executable()?) {
         return command(HUB);
     }
     let folder = data.programs().join("hub");

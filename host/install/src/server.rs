@@ -24,7 +24,7 @@ impl Server {
     pub fn current(channel: Channel) -> anyhow::Result<Self> {
         let name = channel.command_name();
         let running = std::env::current_exe().context("cannot find this program's own path")?;
-        let original = running.iter().any(|folder| folder == "node_modules").then(|| running.clone());
+        let original = own_copy::is_from_npm(&running).then(|| running.clone());
         // A package manager's link on PATH outlives the versioned folder that it points into.
         let link = find_on_path(name).filter(|found| original.is_none() && is_same_file(found, &running));
         let on_path = link.is_some();

@@ -50,8 +50,8 @@ pub fn take_stdio() -> io::Result<(File, File)> {
 #[cfg(unix)]
 pub fn when_stdout_is_abandoned(then: fn()) {
     std::thread::spawn(move || {
-        // With no events asked for, only a hang-up or an error ends the wait.
-        let mut stdout = libc::pollfd { fd: libc::STDOUT_FILENO, events: 0, revents: 0 };
+        // Only a hang-up or an error ends the wait. macOS watches nothing unless an event is named.
+        let mut stdout = libc::pollfd { fd: libc::STDOUT_FILENO, events: libc::POLLHUP, revents: 0 };
         // SAFETY: `stdout` is one valid `pollfd`.
         if unsafe { libc::poll(&mut stdout, 1, -1) } == 1 && stdout.revents & (libc::POLLHUP | libc::POLLERR) != 0 {
             then();

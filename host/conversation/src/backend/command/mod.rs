@@ -10,6 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use agentui_base::worker;
 use futures_util::future::BoxFuture;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -74,7 +75,7 @@ impl Command {
 
     async fn run(&self, job: &Job, folder: &Path, reply: &Reply) -> Result<Completion, BackendError> {
         let failed = |error: std::io::Error| BackendError::new(format!("the PTY worker failed: {error}"));
-        let executable = std::env::current_exe().map_err(failed)?;
+        let executable = worker::executable().map_err(|error| BackendError::new(error.to_string()))?;
         let Started { mut child, mut stdin, mut stdout, stderr } =
             self.program.start_as(&[executable.into(), WORKER_ARGUMENT.into()], folder)?;
         let line = serde_json::to_string(job).map_err(|error| failed(error.into()))? + "\n";
