@@ -32,7 +32,7 @@ install:
 # Lint everything, then run the Rust tests and drive the binary from outside
 test: lint
     cargo test --locked
-    {{ node_test }} $(ls tests/*/*.test.mjs | grep -vE '^tests/(agents|browsers|frameworks|live|package|windows)')
+    {{ node_test }} --test-concurrency=2 $(ls tests/*/*.test.mjs | grep -vE '^tests/(agents|browsers|frameworks|live|package|windows)')
 
 # Try real models and real clients. The first run installs them, with micromamba, python3 and npm
 test-live: build

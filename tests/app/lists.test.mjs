@@ -64,3 +64,28 @@ for (const [way, body] of Object.entries(WAYS)) {
     );
   });
 }
+
+test("an adjustment keeps to an item that is drawn again with some of its words changed", async (t) => {
+  const tiles = (...texts) => texts.map((text) => `<p class="tile">${text}</p>`).join("");
+  const pageWith = (...texts) => pageOf(`<main>${tiles(...texts)}</main>`);
+  const dev = await devServer(t, { "/": pageWith("Users 100", "Orders 5") });
+  const { page, app, point } = await showApp(t, about(dev.origin, { css: "" }));
+  const adjusted = () =>
+    app
+      .locator(".tile")
+      .evaluateAll((all) =>
+        all.filter((tile) => getComputedStyle(tile).paddingTop === "20px").map((tile) => tile.innerText),
+      )
+      .then(String, () => {});
+  const draw = (...texts) => app.locator("main").evaluate((main, html) => (main.innerHTML = html), tiles(...texts));
+
+  await (await point(app.getByText("Orders"))).getByRole("slider", { name: "Padding" }).fill("20");
+  await until(async () => (await adjusted()) === "Orders 5");
+  await draw("Users 101", "Orders 6");
+  assert.equal(await adjusted(), "Orders 6");
+  await draw("Users 101", "Refunds 2");
+  assert.equal(await adjusted(), "");
+  dev.routes["/"] = pageWith("Users 100", "Orders today 9");
+  await page.reload();
+  await until(async () => (await adjusted()) === "Orders today 9");
+});

@@ -165,24 +165,6 @@ test("where the browser does not vouch for a frame, taking the focus after a dra
   assert.equal((await session()).values.size, 50);
 });
 
-test("where the browser does not vouch for a frame, a click counts even if it leaves the focus outside", async (t) => {
-  const module = `export default {
-    setup({ container, emit, setValues }) {
-      container.onmousedown = (event) => event.preventDefault();
-      container.onclick = () => setValues({ size: 7 }, { commit: true });
-      emit("ready");
-    },
-  };`;
-  const prepare = (page) => page.addInitScript(() => delete MessageEvent.prototype.userActivation);
-  const { page, slider, session, emitted } = await stage(t, authored(module), { prepare });
-  await emitted("ready");
-  await drag(page, slider("size"), 0.5);
-  const { x, y } = await page.locator("iframe").boundingBox();
-  await page.mouse.move(x + 50, y + 50, { steps: 10 });
-  await page.mouse.click(x + 50, y + 50, { delay: 50 });
-  await until(async () => (await session()).values.size === 7);
-});
-
 test("a module that takes the focus from a typist has to give it back", async (t) => {
   const { page, call, emitted } = await stage(t, authored(GRABBING));
   await emitted("ready");

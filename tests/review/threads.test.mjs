@@ -369,15 +369,37 @@ test("another project cannot take over an open question, and unread notes stay n
   assert.match(next, /unless the note is outdated/);
 });
 
+async function isTypingInView(page) {
+  await page.locator(".note-card textarea:focus").waitFor();
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  const { y } = await page.locator(".note-card textarea:focus").boundingBox();
+  assert.ok(y >= 0 && y < page.viewportSize().height, `the note is at ${y}`);
+}
+
+test("a new round does not scroll away from the note that is being typed", async (t) => {
+  const plan = (steps) => ({
+    kind: "markdown",
+    value: `# Plan\n\n${numbered(steps, (step) => `- Step ${step} is next`)}`,
+  });
+  const { page, claude, sessionId } = await shown(t, plan(150));
+  await notePassage(page, "Step 100 ");
+  await isTypingInView(page);
+  await page.keyboard.type("Why?");
+  await claude.call("ui_ask", { question: "Now?", content: plan(151), follows: sessionId });
+  await page.locator("ins").waitFor({ state: "attached" });
+  await isTypingInView(page);
+});
+
 test("notes stand beside their words on a wide window, and under them on a narrow one", async (t) => {
   const files = { "plan.md": `# Plan\n\n${numbered(40, (number) => `- Step ${number} is next`)}` };
   const { page } = await shown(t, { kind: "markdown", path: "plan.md" }, { files });
   for (const words of ["Step 30 ", "Step 4 ", "Step 5 "]) {
     await notePassage(page, words);
+    await isTypingInView(page);
     await writeNote(page, words);
   }
   const card = (line) => page.locator(".note-card", { hasText: `line ${line + 2}` }).boundingBox();
-  const step = (number) => page.locator("li", { hasText: `Step ${number} ` }).boundingBox();
+  const step = (number) => page.locator("li", { hasText: `Step ${number} is` }).boundingBox();
   const isLevel = async (number) => Math.abs((await card(number)).y - (await step(number)).y) < 20;
   await until(async () => (await isLevel(4)) && isLevel(30));
   const [fourth, fifth, text] = [await card(4), await card(5), await step(4)];

@@ -79,18 +79,37 @@ export async function until(probe, what = probe.toString()) {
   }
 }
 
+let ownPorts;
+let pairsGiven = 0;
+
 export async function freePortPair() {
+  const first = await (ownPorts ??= claimPorts());
   for (;;) {
-    // Below the range that the system hands out, so nothing takes the pair before the hub does.
-    const port = 10_000 + 2 * Math.floor(Math.random() * 10_000);
+    // A hub takes ports above its own for apps, and up to 242 above when its own are taken.
+    const port = first + 20 * (1 + (pairsGiven++ % 35));
     if ((await isFree(port)) && (await isFree(port + 1))) return port;
   }
 }
 
-function isFree(port) {
+/** Test files run side by side, so each keeps a thousand ports to itself by listening on the first. */
+async function claimPorts() {
+  for (;;) {
+    // Below the range that the system hands out, so nothing takes a pair before the hub does.
+    const first = 10_000 + 1_000 * Math.floor(Math.random() * 22);
+    const server = await listenOn(first);
+    if (server) return (server.unref(), first);
+  }
+}
+
+async function isFree(port) {
+  const server = await listenOn(port);
+  return server && new Promise((done) => server.close(() => done(true)));
+}
+
+function listenOn(port) {
   return new Promise((done) => {
-    const server = createServer().on("error", () => done(false));
-    server.listen(port, "127.0.0.1", () => server.close(() => done(true)));
+    const server = createServer().on("error", () => done(undefined));
+    server.listen(port, "127.0.0.1", () => done(server));
   });
 }
 

@@ -136,3 +136,10 @@ proptest! {
         prop_assert_eq!((properties.as_str(), sheet.selectors.len(), sheet.flaw), ("bcdefh", 2, None));
     }
 }
+
+#[test]
+fn a_page_is_known_however_the_browser_encodes_its_address() {
+    let target = Target::parse("http://localhost:5173/café/?q=red shoes").unwrap();
+    assert!(target.is_page("/caf%C3%A9?q=red%20shoes#top"));
+    assert!(!target.is_page("/caf%C3%A9?q=red"));
+}

@@ -39,12 +39,20 @@ export function follow(note) {
 
 /** @param {import("./link.js").Noted} note @param {string} picked The item's words when it was picked. */
 function followItem({ key, selector }, picked) {
+  const last = trails.get(key);
+  // This runs on every change to the page, and reading a long list is slow.
+  if (last?.element?.isConnected && comparable(wordsAround(last.element, last.level)) === last.words)
+    return last.element;
   const hasItem = (/** @type {number} */ level) => [...peersAt(selector, level).values()].includes(picked);
-  const level = trails.get(key)?.level ?? countedLevels(selector).find(hasItem);
+  const hasEdited = (/** @type {number} */ level) => edited(selector, { words: picked, level, peers: new Map() });
+  const level = last?.level ?? countedLevels(selector).find(hasItem) ?? countedLevels(selector).find(hasEdited);
   if (level === undefined) return undefined;
-  const before = trails.get(key) ?? { words: picked, level, peers: new Map() };
+  const before = last ?? { words: picked, level, peers: new Map() };
   const peers = peersAt(selector, level);
-  const element = successor(before, peers) ?? [...peers.keys()].find((peer) => peers.get(peer) === picked);
+  const element =
+    successor(before, peers) ??
+    [...peers.keys()].find((peer) => peers.get(peer) === picked) ??
+    edited(selector, before, peers);
   trails.set(key, { element, words: (element && peers.get(element)) ?? before.words, level, peers });
   return element;
 }
@@ -57,6 +65,19 @@ function successor({ element, words, peers: earlier }, peers) {
   if (heir || now === undefined) return heir;
   // Its words have changed, as a counter's do. But if they have come from another node, so has the item.
   return [...earlier].some(([peer, had]) => had === now && peers.get(peer) !== had) ? undefined : element;
+}
+
+/**
+ * The element in the item's own place, if it is that item with some words changed: it keeps a word that no peer has.
+ * @param {string} selector @param {Trail} before
+ */
+function edited(selector, { words, level, peers: earlier }, peers = peersAt(selector, level)) {
+  const element = firstMatch(selector);
+  const now = element && peers.get(element);
+  if (!now || peers.size < 2 || [...earlier.values()].includes(now)) return undefined;
+  const isTelling = (/** @type {string} */ word) =>
+    word.length > 2 && words.includes(word) && [...peers.values()].filter((its) => its.includes(word)).length === 1;
+  return wordsAround(element, level).split(" ").map(comparable).some(isTelling) ? element : undefined;
 }
 
 /** How many parents up each step is that counts places, nearest first. @param {string} selector */

@@ -148,13 +148,17 @@ impl Notes {
             super::NOTED_FENCE.with(ArcTrigger::track);
             let root: Element = self.root.get()?.into();
             root.toggle_attribute_with_force("data-margin", has_margin.get()).ok();
-            in_margin.set(arrange(&root, &places.read(), &cards.read(), highlights));
+            let placed = arrange(&root, &places.read(), &cards.read(), highlights);
+            // At once, or the focus would scroll the page to a new card before that is beside its words.
+            margin::align(&root, &placed);
+            in_margin.set(placed);
             Some(())
         });
         Effect::new(move |_| {
             // A card's height follows its words.
             self.session.notes.track();
             in_margin.track();
+            resized.track();
             dom::after_redraw(move || {
                 let root = self.root.try_get_untracked().flatten();
                 root.map(|root| in_margin.try_with_untracked(|placed| margin::align(&root, placed)));
@@ -164,7 +168,14 @@ impl Notes {
         let card = move |key| untrack(|| thread::card(self, key, cards));
         let is_put_away = move || !self.is_past && self.session.rounds.past.read().is_some();
         view! {
-            <div class="annotated" data-block=self.fingerprint.to_string() hidden=is_put_away node_ref=self.root>
+            <div
+                class="annotated"
+                data-block=self.fingerprint.to_string()
+                hidden=is_put_away
+                node_ref=self.root
+                on:load:capture=move |_| resized.notify()
+                on:toggle:capture=move |_| resized.notify()
+            >
                 {block}
                 <p class="hint elsewhere">"Notes on lines that are not shown above"</p>
                 <For each=move || keys.get() key=String::clone children=card />

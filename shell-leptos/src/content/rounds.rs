@@ -9,11 +9,11 @@ use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
 
 use super::stepping::{self, Stop};
-use crate::dom;
 use crate::hub::{Link, api, put};
 use crate::parts::live;
 use crate::question::{Session, comments};
 use crate::route::{Page, Router};
+use crate::{dom, focus};
 
 const STORAGE_KEY: &str = "agentui:reviews";
 const MOST_REMEMBERED: usize = 50;
@@ -205,8 +205,13 @@ fn fetch(session: Session, wanted: Memo<Lens>, has_failed: RwSignal<bool>, is_op
     });
 }
 
-/// A long document's first change may be far down. What the agent said of the round comes first, though.
+/// A long document's first change may be far down. What the agent said of the round comes first, though, and
+/// so does what the person is typing.
 fn show_first_revision() -> Option<()> {
+    if let Some(field) = document().active_element().filter(|active| dom::is(active, focus::TEXT_FIELD)) {
+        dom::reveal(&field);
+        return None;
+    }
     let first = dom::find(".revised, [data-anchors~=':revised'], .file-box, .opening .message")?;
     let is_missed = dom::is(&first, ":not(.file-box, .message)") && !stepping::is_on_screen(&first);
     (is_missed && window().scroll_y().ok()? == 0.0).then(|| stepping::step(Stop::Change, true))?

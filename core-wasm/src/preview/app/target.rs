@@ -2,6 +2,8 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
+use percent_encoding::percent_decode_str;
+
 const LONGEST_URL: usize = 2_000;
 const EXAMPLE: &str = "such as \"http://localhost:5173/pricing\"";
 
@@ -50,6 +52,16 @@ impl Target {
 
     pub fn url(&self) -> String {
         self.origin() + &self.path
+    }
+
+    /// Whether `path`, as a browser writes it, has this one's path and query.
+    pub fn is_page(&self, path: &str) -> bool {
+        let parts = |path: &str| -> [Vec<u8>; 2] {
+            let page = path.split('#').next().unwrap_or_default();
+            let (path, query) = page.split_once('?').unwrap_or((page, ""));
+            [path.trim_end_matches('/'), query].map(|part| percent_decode_str(part).collect())
+        };
+        parts(&self.path) == parts(path)
     }
 
     /// Where to connect, in the order to try.

@@ -120,7 +120,7 @@ fn among(mut ours: Vec<String>, named: &[String]) -> Vec<String> {
 /// On the page that the agent named this is its mistake. On any other it is only news.
 fn report_unmatched(stage: Stage, selectors: Vec<String>) {
     let path = stage.path.get();
-    let is_asked = stage.target.get().is_none_or(|target| page_of(&target.path) == page_of(&path));
+    let is_asked = stage.target.get().is_none_or(|target| target.is_page(&path));
     // A query can hold a sign-in's secret, so the agent is not given it.
     let page = truncate(path.split(['?', '#']).next().unwrap_or_default(), 200);
     stage.unmatched.set(selectors.clone());
@@ -137,13 +137,6 @@ fn report_unmatched(stage: Stage, selectors: Vec<String>) {
             },
         },
     );
-}
-
-/// The path and the query of an address.
-fn page_of(path: &str) -> (&str, &str) {
-    let page = path.split('#').next().unwrap_or_default();
-    let (path, query) = page.split_once('?').unwrap_or((page, ""));
-    (path.trim_end_matches('/'), query)
 }
 
 fn fail(stage: Stage, fault: Fault) {
