@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { about, devServer, pageOf } from "../app/support.mjs";
+import { token } from "../hooks/support.mjs";
 import { authored } from "../preview/stage.mjs";
 import { agent } from "../support/agent.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
@@ -60,7 +61,8 @@ for (const name of NAMES) {
         const box = await sandbox(t);
         const claude = await agent(box);
         const { call, provoke, values, isLeftRunning } = await prepare({ t, name, box, browser });
-        const { sessionId, url } = await claude.call(...call);
+        const { sessionId, url: link } = await claude.call(...call);
+        const url = `${link}?token=${token(box)}`;
         await reopen(url, async () => {
           // Not `open`, which waits for a page that may freeze first.
           await (provoke
@@ -84,7 +86,7 @@ for (const name of NAMES) {
         }
         await browser.click(".dock button.primary");
         const { status, output } = await claude.ending(sessionId);
-        assert.equal(status, "answered");
+        assert.equal(status, "finalized");
         if (values) assert.deepEqual(output.values, values);
       });
     }

@@ -210,7 +210,7 @@ for (const name of NAMES) {
         /** Opens the question, and gives a function that waits for its output. */
         async function ask(tool, args) {
           const { sessionId, url } = await claude.call(tool, args);
-          await browser.open(url);
+          await browser.open(`${url}?token=${token(box)}`);
           await browser.find("main h1");
           return Object.assign(async () => (await claude.ending(sessionId)).output, { sessionId });
         }
