@@ -17,13 +17,18 @@ function findBinary() {
     return require.resolve(`agentui-${system}/bin/agentui${process.platform === "win32" ? ".exe" : ""}`);
   } catch {
     return fail(
-      `the package agentui-${system} is not installed. Install it beside this one, without --omit=optional. ` +
-        "If there is none for this system, build from source.",
+      `the package agentui-${system} is not installed. Install it in one command with this one, from the same place ` +
+        "and without --omit=optional. If there is none for this system, build from source.",
     );
   }
 }
 
-const child = spawn(findBinary(), process.argv.slice(2), { stdio: "inherit" });
+const binary = findBinary();
+// From Node 22.15 the binary can take this process's place, so that killing the one cannot leave the other behind.
+if (process.platform !== "win32")
+  Reflect.get(process, "execve")?.(binary, [binary, ...process.argv.slice(2)], process.env);
+
+const child = spawn(binary, process.argv.slice(2), { stdio: "inherit" });
 
 /** @type {NodeJS.Signals[]} */
 const signals = ["SIGINT", "SIGTERM", "SIGHUP"];

@@ -44,7 +44,7 @@ test("after an upgrade doctor names the old copy, and install replaces it under 
   assert.ok(stdout.includes("a copy of another build") && stdout.includes(`\`${bin} install\``), stdout);
   assert.match((await box.succeed(["install"], { bin })).stdout, /^updated +program/m);
   assert.equal(statSync(copy).mtimeMs, 2e12);
-  assert.equal((await claude.call("ui_get_state", { sessionId })).sessionId, sessionId);
+  assert.equal((await claude.call("ui_get_state", { sessionId })).session.sessionId, sessionId);
 });
 
 test("a hub that npx started still draws diagrams once npm's cache is gone", async (t) => {

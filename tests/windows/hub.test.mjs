@@ -33,7 +33,7 @@ test("ten agents share one hub, and each gets its own answer although that hub i
   await until(async () => ![pid, undefined].includes((await hubStatus(box)).pid));
   for (const { sessionId } of asked) await post(box, sessionId, "answer", { ...YES, comment: sessionId });
   assert.deepEqual(
-    (await endings).map(({ output }) => output.comment),
+    (await endings).map(({ output }) => output.comments[0].text),
     asked.map(({ sessionId }) => sessionId),
   );
 });
@@ -77,6 +77,11 @@ test("the hub holds neither its caller's pipe nor its place in the caller's job"
   assert.equal((await fetch(box.url)).status, 200);
 });
 
+test("a hub starts in a job that nobody may leave", async (t) => {
+  const { exited } = call(await windows(t), "demo --no-wait", { env: { CONFINE: "1" } });
+  assert.match((await exited).stdout, /5 questions are waiting/);
+});
+
 test("the program can be replaced while its hub runs, and the new one takes over", async (t) => {
   const box = await windows(t);
   const installed = join(box.home, "agentui.exe");
@@ -90,6 +95,12 @@ test("the program can be replaced while its hub runs, and the new one takes over
   copyFileSync(exe, installed);
   assert.equal((await box.run(["demo", "--no-wait"], { bin })).code, 0);
   assert.ok(![pid, undefined].includes((await hubStatus(box)).pid));
+});
+
+test("the history knows the folder that it is run in", async (t) => {
+  const box = await windows(t);
+  await (await agent(box)).call("ui_ask", { question: "Use Redis?" });
+  assert.match((await box.run(["history", "--project", "."])).stdout, /Use Redis/);
 });
 
 test("a hub starts although its log has grown large", async (t) => {

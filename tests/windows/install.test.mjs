@@ -1,6 +1,6 @@
 // `install` on Windows, under Wine.
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { appendFileSync, copyFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
@@ -52,8 +52,8 @@ test("the copy of npm's binary is replaced while a client runs it", async (t) =>
   const cursor = await agent(box, { bin: underWine(copy) });
   const { sessionId } = await cursor.call("ui_ask", { question: "Still there?" });
 
-  utimesSync(program, new Date(), new Date(Date.now() + 60_000));
+  appendFileSync(program, "another build");
   assert.match(await succeed(box, ["install", "--only", "cursor"]), /^updated +program/m);
-  assert.equal((await cursor.call("ui_get_state", { sessionId })).sessionId, sessionId);
+  assert.equal((await cursor.call("ui_get_state", { sessionId })).session.sessionId, sessionId);
   t.after(() => rmSync(join(profile, ".cursor"), { recursive: true }));
 });

@@ -26,7 +26,7 @@ async function withCommand(t, command) {
     `command = ${JSON.stringify(command)}`,
   ];
   const other = ["[backends.other]", 'kind = "openai"', 'base_url = "http://127.0.0.1:1"', 'model = "m"'];
-  writeFileSync(join(box.data, "config.toml"), [...config, ...other, 'api_key_env = "other_key"'].join("\r\n"));
+  writeFileSync(join(box.data, "config.toml"), [...config, ...other, 'api_key_env = "OTHER_KEY"'].join("\r\n"));
   return { ...box, tools };
 }
 
@@ -35,7 +35,7 @@ test("a model's reply is streamed, and its conversation goes on", async (t) => {
   const env = { AGENT_UI_BASE_URL: server.url, AGENT_UI_MODEL: "m" };
   const { stdout, stderr } = await box.run(["--prompt", "één"], { env, input: "" });
   assert.match(stdout, /Grüße, 世界/, stderr);
-  const [{ conversation_id: id }] = JSON.parse((await box.run(["conversations", "list", "--json"])).stdout);
+  const { conversation_id: id } = JSON.parse((await box.run(["conversations", "list", "--json"])).stdout);
   await box.run(["--prompt", "two", "--conversation-id", id], { env, input: "" });
   assert.deepEqual(
     server.requests[1].body.messages.map(({ content }) => content),
@@ -45,7 +45,7 @@ test("a model's reply is streamed, and its conversation goes on", async (t) => {
 
 test("a program from npm gets the prompt as it is, and no other backend's key from the registry", async (t) => {
   const box = await withCommand(t, ["agent", "{prompt}"]);
-  wine("wine", "reg", "add", "HKCU\\Environment", "/v", "OTHER_KEY", "/d", "secret", "/f");
+  wine("wine", "reg", "add", "HKCU\\Environment", "/v", "Other_Key", "/d", "secret", "/f");
   const { code, stderr } = await box.run(["--prompt", HOSTILE], { input: "" });
   assert.equal(code, 0, stderr);
   assert.deepEqual(readFileSync(join(box.project, "told"), "utf8").split("\0"), [

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempPath;
 
@@ -26,15 +27,16 @@ pub fn replace(original: &Path, copy: &Path) -> io::Result<()> {
     let folder = copy.parent().unwrap_or(copy);
     let staged = stage(original, folder)?;
     // Windows lets a running program be renamed, but not replaced or deleted.
+    let aside = folder.join(id::random(8)).with_extension(SET_ASIDE);
     if cfg!(windows) && copy.exists() {
-        fs::rename(copy, folder.join(id::random(8)).with_extension(SET_ASIDE))?;
+        fs::rename(copy, &aside)?;
     }
-    staged.persist(copy)?;
+    staged.persist(copy).inspect_err(|_| _ = fs::rename(&aside, copy))?;
     sweep(folder, |path| path.extension().is_some_and(|extension| extension == SET_ASIDE));
     Ok(())
 }
 
-/// The copy in `folder` that is named after this build. Making it deletes those of other builds, unless they are running.
+/// The copy in `folder` that is named after this build. Making it deletes those of other builds.
 pub fn of_this_build(original: &Path, folder: &Path) -> io::Result<PathBuf> {
     let (size, modified) = stamp(original)?;
     let copy = folder.join(format!("agentui-{size}-{modified}{}", std::env::consts::EXE_SUFFIX));
@@ -42,7 +44,9 @@ pub fn of_this_build(original: &Path, folder: &Path) -> io::Result<PathBuf> {
         // Another agent may have been quicker.
         let made = stage(original, folder)?.persist_noclobber(&copy);
         made.or_else(|failure| if copy.exists() { Ok(()) } else { Err(failure.error) })?;
-        sweep(folder, |path| path != copy && path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] != b'.'));
+        // A new one may be about to become the hub.
+        let age = |path: &Path| path.metadata().ok()?.created().ok()?.elapsed().ok();
+        sweep(folder, |path| path != copy && age(path).is_some_and(|age| age > Duration::from_secs(60)));
     }
     Ok(copy)
 }

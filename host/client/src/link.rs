@@ -50,6 +50,8 @@ struct Dialer {
 enum Miss {
     /// There was no hub, or it died. Every request is safe to send again.
     NoHub,
+    /// A hub is there, and this process may not speak to it.
+    Denied(std::io::Error),
     Unreadable(serde_json::Error),
 }
 
@@ -214,6 +216,7 @@ impl Dialer {
                 Err(Miss::Unreadable(error)) => {
                     bail!("cannot read the hub's response ({error}); restart this client, so that both are one version")
                 }
+                Err(Miss::Denied(error)) => bail!("cannot reach the hub: {error}"),
                 Err(Miss::NoHub) if sent.elapsed() > HEAD_START => failing_since = Instant::now(),
                 Err(Miss::NoHub) if failing_since.elapsed() > PATIENCE => {
                     bail!("cannot reach the hub; see {}", self.data.hub_log().display());
@@ -224,7 +227,11 @@ impl Dialer {
     }
 
     async fn try_once(&self, build: Option<Build>, request: &Encoded) -> Result<(Response, Incoming), Miss> {
-        let mut stream = local_socket::connect(self.data.path()).await.map_err(|_| Miss::NoHub)?;
+        let mut stream = local_socket::connect(self.data.path()).await.map_err(|error| match error.kind() {
+            // Elsewhere the data folder is at fault, and starting a hub says how.
+            std::io::ErrorKind::PermissionDenied if cfg!(windows) => Miss::Denied(error),
+            _ => Miss::NoHub,
+        })?;
         let envelope =
             Envelope { build, agent: self.agent_id.to_string(), takes_typed_errors: true, request: &**request };
         let line = serde_json::to_vec(&envelope).expect("an envelope is plain data");

@@ -1,12 +1,14 @@
 /* Runs the command line in RUN as a client would: in a job that ends with this process, with a pipe for stdout.
-   It copies the pipe to its end. With ABANDON set, it closes the pipe when that file appears, and waits. */
+   It copies the pipe to its end. With ABANDON set, it closes the pipe when that file appears, and waits.
+   With CONFINE set, nobody may leave the job. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <windows.h>
 
 int main(void) {
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {0};
-  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_BREAKAWAY_OK;
+  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+  if (!getenv("CONFINE")) limits.BasicLimitInformation.LimitFlags |= JOB_OBJECT_LIMIT_BREAKAWAY_OK;
   HANDLE job = CreateJobObjectA(NULL, NULL), from, to;
   SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
   CreatePipe(&from, &to, NULL, 0);

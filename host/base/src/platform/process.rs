@@ -28,36 +28,33 @@ pub fn detach(command: &mut Command) {
 }
 
 /// Marks the process that only stands between a detached one and its caller, since Windows cannot fork.
+#[cfg(windows)]
 const GO_BETWEEN: &str = "AGENTUI_GO_BETWEEN";
 
 #[cfg(windows)]
 pub fn detach(command: &mut Command) {
-    use windows_sys::Win32::System::Threading::{CREATE_BREAKAWAY_FROM_JOB, CREATE_NO_WINDOW};
+    use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
     // With no console at all, every program that it started would open a window. This gives it a hidden one.
-    let flags = CREATE_NO_WINDOW | if may_leave_job() { CREATE_BREAKAWAY_FROM_JOB } else { 0 };
-    std::os::windows::process::CommandExt::creation_flags(command, flags).env(GO_BETWEEN, "1");
-}
-
-/// Trying to leave a job that forbids it would fail the whole start.
-#[cfg(windows)]
-fn may_leave_job() -> bool {
-    use std::ptr::null_mut;
-
-    use windows_sys::Win32::System::JobObjects::{
-        JOB_OBJECT_LIMIT_BREAKAWAY_OK, JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
-        QueryInformationJobObject,
-    };
-
-    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-    let (kind, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
-    // SAFETY: the call writes at most `size` bytes to `limits`. No handle means the job that this process is in.
-    unsafe { QueryInformationJobObject(null_mut(), kind, (&raw mut limits).cast(), size, null_mut()) };
-    limits.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_BREAKAWAY_OK != 0
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW).env(GO_BETWEEN, "1");
 }
 
 /// Call this at launch, and exit if it gives a code: this process was only there to finish a [`detach`].
+#[cfg(windows)]
 pub fn finish_detaching() -> Option<ExitCode> {
-    std::env::var_os(GO_BETWEEN).filter(|_| cfg!(windows))?;
-    let start = |program| Command::new(program).args(std::env::args_os().skip(1)).env_remove(GO_BETWEEN).spawn();
-    Some(std::env::current_exe().and_then(start).map_or(ExitCode::FAILURE, |_| ExitCode::SUCCESS))
+    use std::os::windows::process::CommandExt;
+
+    use windows_sys::Win32::System::Threading::CREATE_BREAKAWAY_FROM_JOB;
+
+    std::env::var_os(GO_BETWEEN)?;
+    let start = |flags| {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args(std::env::args_os().skip(1)).env_remove(GO_BETWEEN).creation_flags(flags).spawn()
+    };
+    // A job that lets nobody leave refuses the first way.
+    Some(start(CREATE_BREAKAWAY_FROM_JOB).or_else(|_| start(0)).map_or(ExitCode::FAILURE, |_| ExitCode::SUCCESS))
+}
+
+#[cfg(unix)]
+pub fn finish_detaching() -> Option<ExitCode> {
+    None
 }

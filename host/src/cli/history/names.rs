@@ -13,12 +13,12 @@ const MOST_LISTED: usize = 12;
 const LONGEST_NAME: usize = 200;
 
 pub fn project(typed: &Path, known: &BTreeSet<&str>) -> anyhow::Result<String> {
-    // The folder may have been deleted since.
-    let folder = typed.canonicalize().or_else(|_| std::path::absolute(typed))?;
+    // The folder may have been deleted since. On Windows the standard library would give it a prefix that no project has.
+    let folder = dunce::canonicalize(typed).or_else(|_| std::path::absolute(typed))?;
     let name = typed.to_string_lossy().trim_end_matches(std::path::is_separator).to_lowercase();
     let is_name = typed.file_name().is_some();
     // Agents do get started in the home folder or above it, but what lies inside that is not a part of their project.
-    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
+    let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok()).unwrap_or_default();
     let is_project = |above: &&Path| !home.starts_with(above) && known.iter().any(|known| Path::new(known) == *above);
     let enclosing = folder.ancestors().find(is_project).filter(|_| folder.exists());
     let tests: [&dyn Fn(&str) -> bool; 4] = [

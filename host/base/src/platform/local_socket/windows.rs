@@ -35,9 +35,14 @@ pub async fn connect(data: &Path) -> io::Result<NamedPipeClient> {
             Err(error) if error.raw_os_error() == Some(ERROR_PIPE_BUSY as i32) && hub_lives() && is_current() => {
                 tokio::time::sleep(PAUSE).await;
             }
+            // Letting this caller in would give it the hub's rights.
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied && hub_lives() => {
+                let why = "it was started as an administrator. Run `agentui stop` in an administrator's terminal";
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, why));
+            }
             // Anyone can see a pipe's name, and take it once it is free.
             Ok(pipe) if is_served_by_this_user(&pipe) != Some(true) => {
-                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the pipe belongs to another user"));
+                return Err(io::Error::other("the pipe belongs to another user"));
             }
             opened => return opened,
         }
