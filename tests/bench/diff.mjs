@@ -74,7 +74,8 @@ async function measureManyFiles(box) {
     addEventListener("keydown", () => (pressed = performance.now()), true);
     addEventListener("input", async () => {
       const frame = window.frameWork();
-      await nextTask();
+      // After a key Chromium may run the frame before the next task, and the frame must not be counted twice.
+      await Promise.race([nextTask(), new Promise(requestAnimationFrame)]);
       window.keystrokes.push(performance.now() - pressed + (await frame));
     });
   });
