@@ -21,6 +21,13 @@ function call(box, args, { env, ...options } = {}) {
   return box.start([], { bin, env: { RUN: `"${onWindows(exe)}" ${args}`, ...env }, ...options });
 }
 
+/** The caller ends when its pipe does. Its own stdout may stay open, in a service that Wine started meanwhile. */
+async function callDemo(box, env) {
+  const { child, output } = call(box, "demo --no-wait", { env });
+  await until(() => child.exitCode !== null && output.stdout.endsWith("\n"), "the caller's pipe to end");
+  assert.match(output.stdout, /5 questions are waiting/);
+}
+
 test("ten agents share one hub, and each gets its own answer although that hub is killed", async (t) => {
   const box = await windows(t);
   const agents = await Promise.all(Array.from({ length: 10 }, () => agent(box)));
@@ -71,15 +78,12 @@ test("the page shows a preview, a diagram and a computed block, and its answer o
 
 test("the hub holds neither its caller's pipe nor its place in the caller's job", async (t) => {
   const box = await windows(t);
-  const { child, exited } = call(box, "demo --no-wait");
-  await until(() => child.exitCode !== null, "the caller's pipe to end");
-  assert.match((await exited).stdout, /5 questions are waiting/);
+  await callDemo(box);
   assert.equal((await fetch(box.url)).status, 200);
 });
 
 test("a hub starts in a job that nobody may leave", async (t) => {
-  const { exited } = call(await windows(t), "demo --no-wait", { env: { CONFINE: "1" } });
-  assert.match((await exited).stdout, /5 questions are waiting/);
+  await callDemo(await windows(t), { CONFINE: "1" });
 });
 
 test("the program can be replaced while its hub runs, and the new one takes over", async (t) => {
