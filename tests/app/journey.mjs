@@ -32,6 +32,8 @@ export async function journey(t, url, { edit, keepsState }) {
   const matches = (selector) =>
     button.evaluate((own, text) => [...document.querySelectorAll(text)].map((node) => node === own), selector);
   assert.deepEqual(await matches(await note.locator(".selector").textContent()), [true]);
+  // A press this soon after the pick would be taken for the rest of a double click.
+  await page.waitForTimeout(500);
   await button.click();
   await button.getByText("Sold 1").waitFor();
 

@@ -70,7 +70,7 @@ test("a command backend still starts after an upgrade has replaced the hub's fil
   const { connection, send } = await socket(box, token);
   let heard = "";
   connection.on("message", (text) => (heard += text));
-  await send({ folder: box.project });
+  assert.equal(await send({}), "sent");
   await until(() => /pong|cannot start/.test(heard));
   assert.doesNotMatch(heard, /cannot start/);
 });

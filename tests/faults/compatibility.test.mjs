@@ -4,7 +4,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { about, devServer, proxyPort } from "../app/support.mjs";
+import { about, askAsPerson, devServer, proxyPort } from "../app/support.mjs";
 import { configure, webhook } from "../away/support.mjs";
 import { filledIn, observe, readFile, releases, restore } from "../fixtures/release.mjs";
 import { history } from "../history/support.mjs";
@@ -163,7 +163,7 @@ for (const version of readdirSync(releases).filter((version) => version !== "0.1
     for (const { name, origin, proxy } of apps) {
       const asked = await claude.call("ui_ask", about(`${origin}/pricing`));
       assert.equal(proxyPort(asked), proxy);
-      const availability = JSON.parse((await post(box, asked.sessionId, "app", { origin })).text);
+      const availability = JSON.parse((await askAsPerson(box, asked.sessionId, { origin })).text);
       states[name] = availability.showing ? "showing" : availability;
     }
     assert.deepEqual(states, { allowed: "showing", other: "needsConsent" });

@@ -199,19 +199,18 @@ fn fetch(session: Session, wanted: Memo<Lens>, has_failed: RwSignal<bool>, is_op
             put(session.rounds.is_opening, &false);
             // A question that was updated has the desk's notice, which leads there.
             if is_opening && session.state.read_untracked().changed_in == 0 {
-                dom::after_redraw(|| show_first_revision().unwrap_or_default());
+                let typed_in = document().active_element().filter(|active| dom::is(active, focus::TEXT_FIELD));
+                dom::after_redraw(|| match typed_in {
+                    Some(field) => dom::reveal(&field),
+                    None => show_first_revision().unwrap_or_default(),
+                });
             }
         }
     });
 }
 
-/// A long document's first change may be far down. What the agent said of the round comes first, though, and
-/// so does what the person is typing.
+/// A long document's first change may be far down. What the agent said of the round comes first, though.
 fn show_first_revision() -> Option<()> {
-    if let Some(field) = document().active_element().filter(|active| dom::is(active, focus::TEXT_FIELD)) {
-        dom::reveal(&field);
-        return None;
-    }
     let first = dom::find(".revised, [data-anchors~=':revised'], .file-box, .opening .message")?;
     let is_missed = dom::is(&first, ":not(.file-box, .message)") && !stepping::is_on_screen(&first);
     (is_missed && window().scroll_y().ok()? == 0.0).then(|| stepping::step(Stop::Change, true))?
