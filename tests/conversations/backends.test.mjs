@@ -64,7 +64,10 @@ test("a command backend still starts after an upgrade has replaced the hub's fil
   const bin = join(box.home, "agentui");
   copyFileSync(binary, bin);
   const token = await unlock(box, { bin });
-  writeFileSync(join(box.data, "config.toml"), '[backends.main]\nkind = "command"\ncommand = ["echo", "pong"]\n');
+  writeFileSync(
+    join(box.data, "config.toml"),
+    '[backends.main]\nkind = "command"\ncommand = ["echo", "pong", "{prompt}"]\n',
+  );
   rmSync(bin);
   copyFileSync(binary, bin);
   const { connection, send } = await socket(box, token);

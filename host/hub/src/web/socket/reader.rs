@@ -104,11 +104,13 @@ impl Reader<'_> {
         }
     }
 
-    async fn take(&self, id: &str, mut input: Input) -> Result<(), BoardError> {
-        self.hub.place_in(id, &mut input).await;
-        let take = |board: &mut Board| board.take(id, input.clone(), self.peer.has_token, Some(self.id));
-        // A drag frame is never stored, so it need not wait its turn.
-        if matches!(input, Input::Interim(_)) { take(&mut self.hub.board()) } else { self.hub.change(take).await }
+    async fn take(&self, id: &str, input: Input) -> Result<(), BoardError> {
+        let take = |board: &mut Board, input| board.take(id, input, self.peer.has_token, Some(self.id));
+        match input {
+            // A drag frame is never stored, so it need not wait its turn.
+            Input::Interim(_) => take(&mut self.hub.board(), input),
+            _ => self.hub.take_placed(id, &input, take).await,
+        }
     }
 
     async fn place(&self, id: String, notes: Vec<Note>) -> Result<(), BoardError> {
