@@ -134,30 +134,27 @@ impl Hub {
         .await
     }
 
-    /// For notes that crossed a new round on their way. One that cannot be placed is still taken, as outdated.
-    /// Gives the round that their places are in, if there are any notes.
-    async fn place_in(self: &Arc<Self>, id: &str, input: &mut Input) -> Option<u32> {
-        let notes = input.notes_mut().filter(|notes| !notes.is_empty())?;
-        let round = self.board().question(id).ok()?.state.round();
-        if let Ok(placed) = self.place(id, notes.clone()).await {
-            *notes = placed;
-        }
-        Some(round)
-    }
-
-    /// Has `take` store the input with its notes in their places, even if a round begins while it waits its turn.
+    /// Has `take` store the input. Its notes may have crossed a new round on their way, or while they waited their turn.
+    /// One that cannot be placed is still taken, as outdated.
     pub(crate) async fn take_placed(
         self: &Arc<Self>,
         id: &str,
-        input: &Input,
+        mut input: Input,
         take: impl Fn(&mut Board, Input) -> Result<(), BoardError>,
     ) -> Result<(), BoardError> {
+        if input.notes_mut().is_none_or(|notes| notes.is_empty()) {
+            return self.change(|board| take(board, input.clone())).await;
+        }
         until_not_overtaken(|| async {
-            let mut input = input.clone();
-            let placed_in = self.place_in(id, &mut input).await;
-            self.change(|board| match placed_in {
-                Some(round) if board.question(id)?.state.round() != round => Err(BoardError::Overtaken),
-                _ => take(board, input.clone()),
+            let (round, mut input) = (self.board().question(id)?.state.round(), input.clone());
+            if let Some(notes) = input.notes_mut()
+                && let Ok(placed) = self.place(id, notes.clone()).await
+            {
+                *notes = placed;
+            }
+            self.change(|board| match board.question(id)?.state.round() == round {
+                true => take(board, input.clone()),
+                false => Err(BoardError::Overtaken),
             })
             .await
         })

@@ -109,7 +109,7 @@ impl Reader<'_> {
         match input {
             // A drag frame is never stored, so it need not wait its turn.
             Input::Interim(_) => take(&mut self.hub.board(), input),
-            _ => self.hub.take_placed(id, &input, take).await,
+            _ => self.hub.take_placed(id, input, take).await,
         }
     }
 
