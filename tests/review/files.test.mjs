@@ -249,7 +249,7 @@ test("an open thread on an unchanged file is shown with its lines, and the tree 
   await file(names[3]).getByText("Resolved").waitFor();
   project.write({ [names[0]]: edited(3) });
   await page.waitForURL((await claude.call("ui_ask", { question: "Q", content, follows: sessionId })).url);
-  await page.locator(".line.added", { hasText: "= 3;" }).waitFor();
+  await page.locator("[data-comparison] .line.added", { hasText: "= 3;" }).waitFor();
   assert.deepEqual(await page.locator(".for-threads .path").allTextContents(), names.slice(1, 3));
 });
 
