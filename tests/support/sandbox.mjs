@@ -94,8 +94,8 @@ export async function freePortPair() {
 /** Test files run side by side, so each keeps a thousand ports to itself by listening on the first. */
 async function claimPorts() {
   for (;;) {
-    // Below the range that the system hands out, so nothing takes a pair before the hub does.
-    const first = 10_000 + 1_000 * Math.floor(Math.random() * 22);
+    // Above 10080, which browsers refuse, and below the range that the system hands out to others.
+    const first = 11_000 + 1_000 * Math.floor(Math.random() * 21);
     const server = await listenOn(first);
     if (server) return (server.unref(), first);
   }
