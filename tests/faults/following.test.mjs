@@ -1,13 +1,11 @@
 // A new round that meets a failed write, or a note that is on its way.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { agent, post } from "../support/agent.mjs";
 import { sandbox } from "../support/sandbox.mjs";
-import { databaseOf, sqlite } from "../support/sqlite.mjs";
+import { holdDatabase, sqlite } from "../support/sqlite.mjs";
 import { tab } from "../support/tab.mjs";
 
 test("a round is not made if the one before cannot be withdrawn", async (t) => {
@@ -31,10 +29,7 @@ test("a note that waits its turn behind a new round keeps its place", async (t) 
   const content = (value) => [{ kind: "markdown", value }];
   const { sessionId } = await claude.call("ui_ask", { question: "Go?", content: content("Keep the bucket.") });
   const person = await tab(box);
-  const holder = spawn("sqlite3", ["-batch", databaseOf(box)]);
-  box.defer(() => holder.kill());
-  holder.stdin.write(".timeout 5000\nBEGIN IMMEDIATE;\nSELECT 1;\n");
-  await once(holder.stdout, "data");
+  const release = await holdDatabase(box);
 
   const spec = { title: "Go?", content: content("First copy it.\n\nKeep the bucket.") };
   const updated = claude.call("ui_update", { sessionId, spec });
@@ -42,7 +37,7 @@ test("a note that waits its turn behind a new round keeps its place", async (t) 
   const note = { key: "n", text: "Why?", block: 0, at: 0, round: 1, lines: [1, 1], quote: "Keep the bucket." };
   const sent = person.input(sessionId, { comment: { key: "c", text: "", notes: [note] } });
   await sleep(300);
-  holder.stdin.end("COMMIT;\n");
+  release();
   await Promise.all([updated, sent]);
   const [{ lines, outdated }] = (await person.watch(sessionId)).question.state.notes;
   assert.deepEqual({ lines, outdated }, { lines: [3, 3], outdated: undefined });

@@ -1,7 +1,6 @@
 // One slow thing holds up nothing else. Each test keeps the slow thing from ending, so none of them needs a clock.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -11,7 +10,7 @@ import { agent, hubStatus, post } from "../support/agent.mjs";
 import { blobsOf } from "../support/disk.mjs";
 import { hangingGit } from "../support/git.mjs";
 import { sandbox, until } from "../support/sandbox.mjs";
-import { databaseOf } from "../support/sqlite.mjs";
+import { holdDatabase } from "../support/sqlite.mjs";
 import { tab } from "../support/tab.mjs";
 import { needsProc } from "./machine.mjs";
 
@@ -31,10 +30,7 @@ test("while another program holds the database, reads go on and a write waits it
   const box = await sandbox(t);
   const claude = await agent(box);
   const { sessionId } = await claude.call("ui_ask", choice);
-  const holder = spawn("sqlite3", ["-batch", databaseOf(box)]);
-  box.defer(() => holder.kill());
-  holder.stdin.write(".timeout 5000\nBEGIN IMMEDIATE;\nSELECT 1;\n");
-  await once(holder.stdout, "data");
+  const release = await holdDatabase(box);
 
   let isAnswered = false;
   const answering = post(box, sessionId, "answer", { actionId: "yes" }).finally(() => (isAnswered = true));
@@ -46,7 +42,7 @@ test("while another program holds the database, reads go on and a write waits it
   await pingPong(person);
   assert.equal(isAnswered, false);
 
-  holder.stdin.end("COMMIT;\n");
+  release();
   assert.equal((await answering).status, 200);
   assert.equal((await claude.ending(sessionId)).choice, "yes");
 });
